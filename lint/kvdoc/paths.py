@@ -1,0 +1,42 @@
+"""Root-relative paths with forward slashes, where "." is the root, and the config's patterns for them."""
+
+import posixpath
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+
+def matches(pattern: str, folder: str) -> bool:
+    """`*` stays within one folder name, and `**` spans any number of them."""
+    return pattern == folder or (folder != "." and _matches(pattern.split("/"), folder.split("/")))
+
+
+def first_match(patterns: Iterable[str], folder: str) -> str | None:
+    return next((pattern for pattern in patterns if matches(pattern, folder)), None)
+
+
+def is_within(path: str, folder: str) -> bool:
+    return folder in (".", path) or path.startswith(folder + "/")
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0] or "."
+
+
+def child(folder: str, name: str) -> str:
+    return name if folder == "." else f"{folder}/{name}"
+
+
+def resolve(folder: str, relative: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, relative))
+
+
+def _matches(pattern: list[str], names: list[str]) -> bool:
+    reached = {0}
+    for part in pattern:
+        if part == "**":
+            reached = set(range(min(reached), len(names) + 1))
+        else:
+            reached = {at + 1 for at in reached if at < len(names) and fnmatchcase(names[at], part)}
+        if not reached:
+            return False
+    return len(names) in reached

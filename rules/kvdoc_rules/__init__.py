@@ -1,0 +1,1 @@
+"""The rules, and the YAML that says how to read READMEs and source."""
