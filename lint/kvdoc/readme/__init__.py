@@ -1,0 +1,1 @@
+"""Reads a README into facts: its section, entries and fields."""
