@@ -1,0 +1,1 @@
+"""Reads source, YAML and manifests into facts."""

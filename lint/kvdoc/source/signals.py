@@ -1,0 +1,95 @@
+"""Matches the signals that make a package model-visible."""
+
+import re
+from typing import Any, Literal
+
+from ast_grep_py import SgNode, SgRoot
+from msgspec import convert
+
+from kvdoc.source.facts import HOLE, Hit, Text
+from kvdoc.source.files import family_of
+from kvdoc.source.strings import Folder
+from kvdoc.source.syntax import File, Search, spot_of
+
+# Code that records requests builds the same objects as code that sends them.
+_OBSERVER = re.compile(r"opentelemetry|gen_ai\.|GenAI[A-Z]\w*(?:Message|Part)|openinference|langfuse|[sS]emConv")
+_SHORTEST_PROMPT = 8
+
+
+class Signal(Search, kw_only=True):
+    language: str
+    kind: Literal["tool", "prompt", "message", "history", "adapter", "variable"] = "prompt"
+    # Only a sure signal can raise an error against a README.
+    strength: Literal["sure", "likely"] = "likely"
+    template: bool = False
+    # Telemetry and logging have this shape too, so it does not count in a file that does either.
+    observable: bool = False
+
+
+def as_signal(definition: dict[str, Any]) -> Signal:
+    """`pattern: X` is short for `rule: {pattern: X}`."""
+    fields = {"name": "custom"} | definition
+    if "pattern" in fields:
+        fields["rule"] = fields.get("rule", {}) | {"pattern": fields.pop("pattern")}
+    return convert(fields, Signal)
+
+
+def find_hits(file: File, signals: list[Signal]) -> list[Hit]:
+    hits: dict[tuple[int, int, str], Hit] = {}
+    folder = None
+    for signal in signals:
+        if not file.may_match(signal) or (signal.observable and _OBSERVER.search(file.text)):
+            continue
+        for node in file.find(signal):
+            folder = folder or Folder(file)
+            hit = _hit(signal, node, folder)
+            earlier = hits.setdefault((hit.line, hit.column, hit.kind), hit)
+            earlier.sure |= hit.sure
+            earlier.name = earlier.name or hit.name
+    return [hits[key] for key in sorted(hits)]
+
+
+def _hit(signal: Signal, node: SgNode, folder: Folder) -> Hit:
+    name, text = (folder.text(found) if (found := node.get_match(part)) else None for part in ("NAME", "TEXT"))
+    # A tool with no name of its own goes by its function's or its variable's.
+    if not name and (function := node.get_match("FUNCTION")):
+        name = Text(function.text().strip("'\""), spot_of(function)[0])
+    # Passing on a caller's text is not the same as having some.
+    own = text is None or text.name.isupper() or len(text.value.replace(HOLE, "").strip()) >= _SHORTEST_PROMPT
+    sure = signal.strength == "sure" and own
+    return Hit(signal.name, signal.kind, sure, *spot_of(node), name, text, signal.template)
+
+
+def fault_in(definition: dict[str, Any]) -> str:
+    """Why a user's signal cannot work, or nothing. A bad pattern would otherwise match nothing, silently."""
+    if "pattern" not in definition and "rule" not in definition:
+        return "it needs a `pattern` or a `rule`"
+    signal = as_signal(definition)
+    grammar = family_of(signal.language)
+    pattern = signal.rule.get("pattern")
+    try:
+        re.compile(signal.hint)
+        if signal.sample:
+            return "" if _matches(signal, signal.sample, grammar) else "it does not match its own `sample`"
+        _matches(signal, "x", grammar)
+        if not isinstance(pattern, str):
+            return ""
+        # With no sample, the pattern must at least be valid code that matches itself.
+        code = re.sub(r"\$+([A-Z_][A-Z_0-9]*)?", r"x\1", pattern)
+        bare = Search(name=signal.name, rule={"pattern": pattern})
+        body = {"go": "func f() {\n%s\n}", "rust": "fn f() {\n%s;\n}"}.get(grammar, "%s")
+        for text in (body % code, code):
+            whole = SgRoot(text, grammar).root()
+            if not whole.find(kind="ERROR") and _matches(bare, text, grammar):
+                return ""
+    except (RuntimeError, re.error) as error:
+        return " ".join(str(error).split("Stack backtrace")[0].split())
+    return "its pattern is not code that could match; a fragment needs `pattern: {context: ..., selector: ...}`"
+
+
+def _matches(search: Search, text: str, grammar: str) -> bool:
+    config: Any = {"rule": search.rule, "constraints": search.constraints}
+    found = SgRoot(text, grammar).root().find(config) is not None
+    if not search.sample:
+        return found
+    return found and any(word in text for word in search.words or [""]) and re.search(search.hint, text) is not None
