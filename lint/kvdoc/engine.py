@@ -1,0 +1,185 @@
+"""Runs the rules over the packages. It knows no rule by name."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from kvdoc import paths
+from kvdoc.cache import Cache, digest
+from kvdoc.model import Finding, Ignore, Outcome
+from kvdoc.package import Layout, Package, Project
+from kvdoc.readers import Request
+from kvdoc.rule import Rule, Ruleset
+from kvdoc.settings import Settings
+from kvdoc.store import Store
+from kvdoc.walker.discovery import discover
+from kvdoc.walker.root import Place
+from kvdoc.walker.tree import Tree
+
+MAX_EVIDENCE = 20
+
+
+class Verdict(Struct, array_like=True, gc=False):
+    """An outcome, with the digests of all that it was drawn from."""
+
+    own_files: bytes
+    # Empty unless a rule looked past the package.
+    project_files: bytes
+    outcome: Outcome
+
+
+class Analysis:
+    """One tree under one config."""
+
+    def __init__(
+        self, tree: Tree, place: Place, settings: Settings, ruleset: Ruleset, cache: Cache, *, past: bool = False
+    ) -> None:
+        """A `past` state of the repository reuses the stored verdicts, but does not replace them."""
+        self.tree = tree
+        self.place = place
+        self.settings = settings
+        self.ruleset = ruleset
+        self.cache = cache
+        self._is_past = past
+        self.found = discover(tree, settings, place.folders)
+        self.store = Store(tree, settings, cache, ruleset.folder)
+        self.project = Project(self.found.layouts, settings, self.store, ruleset.rules)
+        self._rules = [rule for rule in ruleset.rules.values() if rule.name in settings.severities]
+
+    def again(self) -> "Analysis":
+        """The same analysis, after the tree has changed."""
+        return Analysis(self.tree, self.place, self.settings, self.ruleset, self.cache)
+
+    def owner(self, path: str) -> str | None:
+        """The package that a file or folder belongs to."""
+        while path not in self.found.layouts and path != ".":
+            path = paths.parent(path)
+        return path if path in self.found.layouts else None
+
+    @cached_property
+    def selected(self) -> dict[str, Layout]:
+        """The packages that the command line names."""
+        layouts = self.found.layouts
+        if self.place.is_whole:
+            return layouts
+        chosen = {self.owner(file) for file in self.place.files if not self.is_excluded(file)}
+        for folder in self.place.folders:
+            chosen.update(path for path in layouts if paths.is_within(path, folder))
+            # A folder inside a package stands for it, unless it has packages of its own.
+            if not any(paths.is_within(path, folder) for path in layouts) and not self.is_excluded(folder):
+                chosen.add(self.owner(folder))
+        return {path: layout for path, layout in layouts.items() if path in chosen}
+
+    def is_excluded(self, path: str) -> bool:
+        exclude = self.found.exclude
+        return exclude is not None and (exclude.match_file(path) or exclude.match_file(path + "/package.json"))
+
+    def is_named(self, path: str) -> bool:
+        """Whether the command line covers a file that is in no package."""
+        return path in self.place.files or any(paths.is_within(path, folder) for folder in self.place.folders)
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        return [self._judged[path] for path in self.selected]
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        found = [finding for outcome in self.outcomes for finding in outcome.findings]
+        found += [finding for finding in self._judged[""].findings if self.is_named(finding.span.path)]
+        return sorted(found, key=lambda finding: (finding.span, finding.rule, finding.subject))
+
+    @cached_property
+    def indexes(self) -> dict[str, bool]:
+        """Whether each folder README has a filled KV Cache effect field."""
+        named = [path for path in self.found.indexes if self.is_named(path)]
+
+        def read() -> list[bool]:
+            self.store.prepare(("readme", path) for path in named)
+            return [self.store.readme(path).has_cache_field for path in named]
+
+        key = "indexes:" + digest(self.settings.aliases, self.tree.digest(named))
+        return dict(zip(named, self.cache.remember(key, list, read), strict=True))
+
+    @cached_property
+    def _project_digest(self) -> bytes:
+        """Covers all that `Project` offers, which is no package's README."""
+        inputs = [path for layout in self.found.layouts.values() for path in (layout.manifest, *layout.files)]
+        catalog = self.settings.tool_catalog
+        return self.tree.digest([*inputs, catalog] if catalog in self.tree.ids and catalog else inputs)
+
+    @cached_property
+    def _judged(self) -> dict[str, Outcome]:
+        """Judges only the packages whose inputs differ from those of a stored verdict."""
+        layouts = [self.found.outside, *self.selected.values()]
+        key = "verdicts:" + digest(self.settings)
+        verdicts = msgpack.decode(stored, type=dict[str, Verdict]) if (stored := self.cache.get(key)) else {}
+        stale = [layout for layout in layouts if not self._holds(verdicts.get(layout.path), layout)]
+        if stale:
+            self.store.prepare(request for layout in stale for request in _first_needs(layout))
+            self.store.prepare(request for layout in stale for request in self._later_needs(layout))
+            for layout in stale:
+                package = Package(layout, self.project)
+                outcome = self._judge(package)
+                beyond = self._project_digest if package.consulted_project else b""
+                verdicts[layout.path] = Verdict(self.tree.digest(layout.inputs()), beyond, outcome)
+        if stale and not self._is_past:
+            current = {path: verdict for path, verdict in verdicts.items() if not path or path in self.found.layouts}
+            self.cache.put(key, msgpack.encode(current))
+        return {layout.path: verdicts[layout.path].outcome for layout in layouts}
+
+    def _holds(self, verdict: Verdict | None, layout: Layout) -> bool:
+        return (
+            verdict is not None
+            and verdict.own_files == self.tree.digest(layout.inputs())
+            and (not verdict.project_files or verdict.project_files == self._project_digest)
+        )
+
+    def _later_needs(self, layout: Layout) -> list[Request]:
+        """Only a package that quotes something needs all its strings."""
+        code = layout.code()
+        if code and layout.readme and any(self.store.readme(layout.readme).quotes()):
+            return [("strings", path) for path in code + layout.prompt_files()]
+        return []
+
+    def _judge(self, package: Package) -> Outcome:
+        ignores = list(package.ignores())
+        used: set[tuple[str, Ignore]] = set()
+        findings = []
+        for rule in self._rules:
+            if rule.last:
+                package.idle_ignores = [placed for placed in ignores if placed not in used]
+            for finding in self._run(rule, package) if rule.applies_to(package) else ():
+                silencers = [placed for placed in ignores if _silences(*placed, finding)]
+                used.update(silencers)
+                if not silencers:
+                    findings.append(finding)
+        return Outcome(
+            package.path,
+            package.status,
+            package.layout.readme,
+            package.readme.has_cache_field,
+            bool(package.readme.fault),
+            package.evidence[:MAX_EVIDENCE],
+            tuple(findings),
+        )
+
+    def _run(self, rule: Rule, package: Package) -> Iterator[Finding]:
+        severity = self.settings.severities[rule.name]
+        for finding in rule.check(package):
+            yield replace(finding, rule=rule.name, severity=severity, package=package.path or None)
+
+
+def _first_needs(layout: Layout) -> Iterator[Request]:
+    yield from (("readme", path) for path in (layout.readme, *layout.translations) if path)
+    yield from (("source", path) for path in layout.code())
+    yield from (("data", path) for path in layout.data_files())
+
+
+def _silences(path: str, ignore: Ignore, finding: Finding) -> bool:
+    """A comment works at the finding's own place, or at any other place of that file which it shows."""
+    if ignore.rule != finding.rule or path != finding.span.path:
+        return False
+    spans = [finding.span, *(related.span for related in finding.related)]
+    return any(span.path == path and span.line - ignore.line in (0, 1) for span in spans)

@@ -1,0 +1,212 @@
+"""The facts that a rule may read. Each is read when it is first asked for, and once."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Protocol
+
+from msgspec import Struct
+
+from kvdoc import paths
+from kvdoc.model import Evidence, Ignore, Span, Status
+from kvdoc.readme.facts import Readme
+from kvdoc.settings import Settings
+from kvdoc.source import files
+from kvdoc.source.facts import HOLE, Data, Hit, Source, Strings, Text
+
+KIND_ORDER = ("tool", "prompt", "message", "adapter", "history", "config")
+
+
+class Facts(Protocol):
+    def readme(self, path: str) -> Readme: ...
+    def source(self, path: str) -> Source: ...
+    def strings(self, path: str) -> Strings: ...
+    def data(self, path: str) -> Data: ...
+    def import_name(self, manifest: str) -> str: ...
+    def exists(self, path: str) -> bool: ...
+
+
+class Layout(Struct, gc=False):
+    """A package's files. The files outside every package have a layout too, whose path is empty."""
+
+    path: str
+    manifest: str
+    readme: str | None = None
+    translations: list[str] = []
+    files: list[str] = []
+
+    def inner(self, path: str) -> str:
+        return path if self.path in ("", ".") else path[len(self.path) + 1 :]
+
+    def inputs(self) -> list[str]:
+        """Every file that kvdoc may read for it."""
+        return [*filter(None, (self.manifest, self.readme)), *self.translations, *self.files]
+
+    def code(self) -> list[str]:
+        """The shipped source."""
+        if not self.path:
+            return []
+        return [p for p in self.files if files.suffix(p) in files.GRAMMARS and not files.why_unshipped(self.inner(p))]
+
+    def prompt_files(self) -> list[str]:
+        return [p for p in self.files if files.may_hold_prompt(p) and not files.why_unshipped(self.inner(p))]
+
+    def data_files(self) -> list[str]:
+        found = [
+            p for p in self.files if files.suffix(p) in files.YAML_SUFFIXES and not files.is_test_data(self.inner(p))
+        ]
+        return [*found, self.manifest] if self.manifest.endswith(".toml") else found
+
+
+class Package:
+    def __init__(self, layout: Layout, project: "Project") -> None:
+        self.layout = layout
+        self.path = layout.path
+        self.settings = project.settings
+        self._facts = project.facts
+        self._project = project
+        # Whether a rule looked past this package, so that its verdict depends on other files too.
+        self.consulted_project = False
+        # The engine fills these in for the rules that run last.
+        self.idle_ignores: list[tuple[str, Ignore]] = []
+
+    @property
+    def name(self) -> str:
+        """How a message refers to it."""
+        return "the root package" if self.path == "." else self.path
+
+    @property
+    def project(self) -> "Project":
+        self.consulted_project = True
+        return self._project
+
+    @cached_property
+    def readme(self) -> Readme:
+        return self._facts.readme(self.layout.readme) if self.layout.readme else Readme()
+
+    @cached_property
+    def translations(self) -> dict[str, Readme]:
+        return {path: self._facts.readme(path) for path in self.layout.translations}
+
+    @cached_property
+    def sources(self) -> dict[str, Source]:
+        return {path: self._facts.source(path) for path in self.layout.code()}
+
+    @cached_property
+    def data(self) -> dict[str, Data]:
+        return {path: self._facts.data(path) for path in self.layout.data_files()}
+
+    @cached_property
+    def strings(self) -> dict[str, Strings]:
+        return {path: self._facts.strings(path) for path in self.layout.code() + self.layout.prompt_files()}
+
+    def at(self, line: int) -> Span:
+        """A line of the README."""
+        return Span(self.layout.readme or self.layout.manifest, line)
+
+    def hits(self, kind: str) -> Iterator[tuple[str, Hit]]:
+        return ((path, hit) for path, source in self.sources.items() for hit in source.hits if hit.kind == kind)
+
+    def resolve(self, path: str, text: Text) -> tuple[str, Text]:
+        """The value of a constant that a signal matched by name, from this file or another of the package."""
+        if text.value != HOLE or not text.name:
+            return path, text
+        for candidate in [path, *self.sources] if text.name.isupper() else [path]:
+            found = [other for other in self._facts.strings(candidate).texts if other.name == text.name]
+            if len(found) == 1:
+                return candidate, found[0]
+        return path, text
+
+    def registered(self, kind: str) -> set[str]:
+        """The names of the tools or variables that the source registers."""
+        names = (self.resolve(path, hit.name)[1].value for path, hit in self.hits(kind) if hit.name)
+        return {name for name in names if HOLE not in name}
+
+    @cached_property
+    def evidence(self) -> tuple[Evidence, ...]:
+        """Why the package is model-visible, the most telling first."""
+        found = [
+            Evidence(Span(path, hit.line, hit.column), hit.signal, hit.kind, hit.sure)
+            for path, source in self.sources.items()
+            for hit in source.hits
+            if hit.kind in KIND_ORDER
+        ]
+        if pattern := paths.first_match(self.settings.model_visible, self.path):
+            found.append(Evidence(self.settings.model_visible[pattern].span, "config", "config", sure=False))
+        return tuple(sorted(found, key=lambda e: (not e.sure, KIND_ORDER.index(e.kind), e.span)))
+
+    @cached_property
+    def exemption(self) -> str | None:
+        """The key of `exempt` that covers this package."""
+        return paths.first_match(self.settings.exempt, self.path)
+
+    @cached_property
+    def status(self) -> Status:
+        if self.exemption:
+            return "exempt"
+        if not self.readme.begun:
+            return "missing" if self.settings.strict or self.evidence else "not-required"
+        if not self.readme.complete:
+            return "incomplete"
+        return "short-form" if self.readme.short_form else "documented"
+
+    def ignores(self) -> Iterator[tuple[str, Ignore]]:
+        holders: dict[str, Readme | Source | Data] = {**self.translations, **self.sources, **self.data}
+        if self.layout.readme:
+            holders[self.layout.readme] = self.readme
+        return ((path, ignore) for path, facts in holders.items() for ignore in facts.ignores)
+
+
+class Project:
+    """What lies beyond one package."""
+
+    def __init__(self, layouts: dict[str, Layout], settings: Settings, facts: Facts, rule_names: Iterable[str]) -> None:
+        self.layouts = layouts
+        self.settings = settings
+        self.facts = facts
+        self.rule_names = list(rule_names)
+
+    def package(self, path: str) -> Package:
+        return Package(self.layouts[path], self)
+
+    def packages(self) -> Iterator[Package]:
+        return map(self.package, self.layouts)
+
+    @cached_property
+    def tools(self) -> set[str]:
+        return set(self.settings.tools).union(*(package.registered("tool") for package in self.packages()))
+
+    @cached_property
+    def variables(self) -> set[str]:
+        return set(self.settings.prompt_variables).union(*(p.registered("variable") for p in self.packages()))
+
+    @cached_property
+    def catalog(self) -> Readme | None:
+        path = self.settings.tool_catalog
+        return self.facts.readme(path) if path and self.facts.exists(path) else None
+
+    def imported_by(self, package: Package) -> list[Package]:
+        """The packages of this project that a package's shipped source imports."""
+        found = set()
+        for path, strings in package.strings.items():
+            for name in strings.imports:
+                relative = name.startswith(".")
+                name = paths.resolve(paths.parent(path), name) if relative else name
+                known = self.layouts if relative else self._by_import_name
+                while name not in known and name != ".":
+                    name = paths.parent(name)
+                if name in known:
+                    found.add(name if relative else self._by_import_name[name])
+        return [self.package(path) for path in sorted(found - {package.path})]
+
+    @cached_property
+    def _by_import_name(self) -> dict[str, str]:
+        names = {}
+        for path, layout in self.layouts.items():
+            # A Python package is imported by its folder's name, which need not be the manifest's.
+            for file in layout.files:
+                if file.endswith("/__init__.py") and "/" not in (
+                    inner := layout.inner(file)[:-12].removeprefix("src/")
+                ):
+                    names[inner] = path
+            names[self.facts.import_name(layout.manifest)] = path
+        return names

@@ -1,0 +1,78 @@
+"""Turns one file into one kind of facts. This is all that a worker process does."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import msgpack
+
+from kvdoc.encoding import Unreadable, decode
+from kvdoc.readme.facts import Readme
+from kvdoc.settings import Settings
+from kvdoc.source import files
+from kvdoc.source.facts import Data, Source, Strings
+from kvdoc.walker.tree import Tree, id_as_read
+
+if TYPE_CHECKING:
+    from kvdoc.readme.names import Names
+    from kvdoc.source.code import CodeReader
+
+Kind = Literal["readme", "source", "strings", "data"]
+Request = tuple[Kind, str]
+
+
+class Readers:
+    """Imports each parser when the first file needs it."""
+
+    def __init__(self, tree: Tree, settings: Settings) -> None:
+        self._tree = tree
+        self._settings = settings
+        # The built-in YAML, by the patterns that `needs` gives.
+        self.builtin: dict[str, list[Any]] = {}
+
+    @staticmethod
+    def needs(request: Request) -> tuple[str, ...]:
+        kind, path = request
+        if kind == "readme":
+            return ("aliases.yaml",)
+        if family := files.family_of(files.GRAMMARS.get(files.suffix(path), "")):
+            return f"languages/{family}.yaml", "signals/*.yaml"
+        return ()
+
+    def read(self, request: Request) -> tuple[str, bytes]:
+        """The id of the content that was read, and its encoded facts."""
+        kind, path = request
+        content_id = ""
+        try:
+            data = self._tree.read(path)
+            content_id = id_as_read(self._tree.ids[path], data)
+            # A stray byte in a comment must not hide a source file's tools.
+            facts = self._parse(kind, path, decode(data, "strict" if kind == "readme" else "replace"))
+        except Unreadable as error:
+            content_id = content_id or f"!{error}"
+            faults = {"readme": Readme(str(error), error.line), "source": Source(str(error)), "data": Data()}
+            facts = faults.get(kind, Strings())
+        return content_id, msgpack.encode(facts)
+
+    def _parse(self, kind: Kind, path: str, text: str) -> object:
+        if kind == "readme":
+            from kvdoc.readme.parse import parse_readme
+
+            return parse_readme(text, self._names)
+        if grammar := files.GRAMMARS.get(files.suffix(path)):
+            return self._code.source(text, grammar) if kind == "source" else self._code.strings(text, grammar)
+        from kvdoc.source.data import read_data, read_prompt_file
+
+        read = read_data if kind == "data" else read_prompt_file
+        return read(text, is_yaml=files.suffix(path) in files.YAML_SUFFIXES)
+
+    @cached_property
+    def _names(self) -> "Names":
+        from kvdoc.readme.names import Names
+
+        return Names(self.builtin["aliases.yaml"][0], self._settings.aliases)
+
+    @cached_property
+    def _code(self) -> "CodeReader":
+        from kvdoc.source.code import CodeReader
+
+        return CodeReader(self.builtin, self._settings.signals)

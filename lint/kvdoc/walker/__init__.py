@@ -1,0 +1,1 @@
+"""Finds the root, its files, and the packages among them."""

@@ -1,0 +1,199 @@
+"""Decides which folders are packages, and gives each its files."""
+
+import re
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from kvdoc import paths
+from kvdoc.package import Layout
+from kvdoc.settings import Settings
+from kvdoc.source import files
+from kvdoc.source.manifests import MANIFESTS, WORKSPACE_FILES, declares_package, declares_workspace
+from kvdoc.walker.listing import gitignore
+from kvdoc.walker.tree import Tree
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+# Whatever lies directly in one of these is a real package, even if it is called `examples` or `tests`.
+CONTAINERS = frozenset(["packages", "crates", "libs", "apps", "plugins", "modules", "services"])
+_SIDE_FOLDERS = files.EXAMPLE_FOLDERS | files.TEST_FOLDERS | files.FIXTURE_FOLDERS | {"templates", "template"}
+_BUILD_FOLDERS = frozenset(["dist", "build", "target", "out"])
+_TOOLING = re.compile(
+    r"(?:scripts?|tools|bin|ci|hack|xtask)/|[^/]*(?:config|rc|shared|workspace|file)\.\w+$|setup\.py$"
+)
+_READ_SUFFIXES = frozenset([*files.GRAMMARS, *files.PROMPT_SUFFIXES, *files.YAML_SUFFIXES])
+_LANGUAGES = (
+    "ar|bg|bn|cn|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|ms|nb|nl|no|pl|pt|ro|ru|sk|sr|sv|sw|ta|th|tr|tw"
+    "|uk|ur|vi|zh|chs|cht"
+)
+_TRANSLATION = re.compile(rf"readme[._-](?:{_LANGUAGES})(?:[_-]?(?:[a-z]{{2}}|han[st]))?\.md")
+
+
+class Discovery(Struct):
+    layouts: dict[str, Layout]
+    # The files in no package.
+    outside: Layout
+    # The READMEs of the folders between the root and a package.
+    indexes: list[str]
+    # Folders with a manifest that are not packages, and why.
+    passed_over: dict[str, str]
+    exclude: "GitIgnoreSpec | None"
+
+
+def discover(tree: Tree, settings: Settings, named: list[str]) -> Discovery:
+    """`named` holds the folders on the command line."""
+    listing: defaultdict[str, list[str]] = defaultdict(list)
+    for path in sorted(tree.ids):
+        folder, _, name = path.rpartition("/")
+        listing[folder or "."].append(name)
+    survey = _Survey(tree, listing, settings, named)
+    passed_over = {folder: why for folder in survey.manifests if (why := survey.why_not_package(folder))}
+    layouts = {
+        folder: Layout(folder, paths.child(folder, manifest))
+        for folder, manifest in sorted(survey.manifests.items())
+        if folder not in passed_over
+    }
+    outside = Layout("", "")
+    _assign_files(survey, layouts, outside)
+    if settings.packages is None:
+        for folder in _workspace_roots(survey, layouts):
+            outside.files += layouts.pop(folder).files
+            passed_over[folder] = "it is the root of a workspace"
+    between = {above for folder in layouts for above in _above(folder)} - layouts.keys() - {"."}
+    indexes = [readme for folder in sorted(between) if (readme := _readme(folder, listing.get(folder, [])))]
+    return Discovery(layouts, outside, indexes, passed_over, survey.exclude)
+
+
+class _Survey:
+    def __init__(self, tree: Tree, listing: dict[str, list[str]], settings: Settings, named: list[str]) -> None:
+        self.tree = tree
+        self.listing = listing
+        self.patterns = settings.packages
+        self.named = [folder for folder in named if folder != "."]
+        self.exclude = gitignore(list(settings.exclude)) if settings.exclude else None
+        self._environments = [folder for folder, names in listing.items() if "pyvenv.cfg" in names]
+        self.manifests = {folder: name for folder, names in listing.items() if (name := self._manifest(folder, names))}
+        for pattern in self.patterns or []:
+            # A project with no manifests can still name its folders.
+            if not any(paths.matches(pattern, folder) for folder in self.manifests):
+                for folder, names in listing.items():
+                    for above in [folder, *_above(folder)]:
+                        if paths.matches(pattern, above):
+                            self.manifests.setdefault(above, paths.child(folder, names[0]).removeprefix(above + "/"))
+
+    def _manifest(self, folder: str, names: list[str]) -> str:
+        for name in MANIFESTS:
+            # Only these two must be opened to be sure of them.
+            if name in names and (
+                name not in ("Cargo.toml", "setup.py") or declares_package(name, self._text(folder, name))
+            ):
+                return name
+        return ""
+
+    def _text(self, folder: str, name: str) -> str:
+        return self.tree.text(paths.child(folder, name))
+
+    def is_excluded(self, path: str) -> bool:
+        return self.exclude is not None and self.exclude.match_file(path)
+
+    def is_installed(self, folder: str) -> bool:
+        in_environment = any(paths.is_within(folder, environment) for environment in self._environments)
+        return in_environment or not files.INSTALLED_FOLDERS.isdisjoint(folder.split("/"))
+
+    def is_workspace(self, folder: str) -> bool:
+        names = self.listing[folder]
+        return any(name in names for name in WORKSPACE_FILES) or any(
+            declares_workspace(self._text(folder, name)) for name in MANIFESTS if name in names
+        )
+
+    def why_not_package(self, folder: str) -> str:
+        if self.is_excluded(paths.child(folder, self.manifests[folder])):
+            return "`exclude` lists it"
+        if folder in self.named:
+            return ""
+        if self.patterns is not None:
+            listed = paths.first_match(self.patterns, folder) and not self.is_installed(folder)
+            return "" if listed else "`packages` does not list it"
+        # Inside a named folder, the guesswork starts afresh, unless the folder holds real packages as it is.
+        why = self._guess(".", folder)
+        start = next((named for named in self.named if why and paths.is_within(folder, named)), None)
+        return self._guess(start, folder) if start and self._guess(".", start + "/x") else why
+
+    def _guess(self, start: str, folder: str) -> str:
+        if folder == start:
+            return ""
+        if any(paths.is_within(folder, environment) for environment in self._environments):
+            return "it is in a virtual environment"
+        names = (folder if start == "." else folder[len(start) + 1 :]).split("/")
+        above, above_name = start, ""
+        for depth, typed in enumerate(names, 1):
+            name = typed.lower()
+            contained = above_name in CONTAINERS and above not in self.manifests
+            if name[0] == "." or name in files.INSTALLED_FOLDERS:
+                return f"it is in `{typed}`"
+            if (name in files.VENDOR_FOLDERS or name in files.FIXTURE_FOLDERS) and depth < len(names):
+                return f"it is in a `{typed}` folder"
+            if (
+                name in _SIDE_FOLDERS
+                and not contained
+                and (depth < len(names) or above in self.manifests or depth == 1)
+            ):
+                return f"it is in a `{typed}` folder"
+            in_package = above in self.manifests
+            if in_package and (
+                name in _BUILD_FOLDERS or (name == "src" and above != "." and not self.is_workspace(above))
+            ):
+                return f"it is in the `{typed}` folder of another package"
+            above, above_name = paths.child(above, typed), name
+        return ""
+
+
+def _assign_files(survey: _Survey, layouts: dict[str, Layout], outside: Layout) -> None:
+    """A file belongs to the nearest package above it."""
+    for folder, names in survey.listing.items():
+        owner = folder
+        while owner not in layouts and owner != ".":
+            owner = paths.parent(owner)
+        layout = layouts.get(owner, outside)
+        if folder == layout.path:
+            layout.readme = _readme(folder, names)
+        elif survey.is_installed(folder[len(layout.path) :] if layout.path in survey.named else folder):
+            continue
+        for name in names:
+            lower, path = name.lower(), paths.child(folder, name)
+            if lower.startswith("readme") and lower.endswith(".md"):
+                if folder == layout.path and _TRANSLATION.fullmatch(lower) and not survey.is_excluded(path):
+                    layout.translations.append(path)
+            elif lower.rpartition(".")[2] in _READ_SUFFIXES and not survey.is_excluded(path):
+                layout.files.append(path)
+
+
+def _workspace_roots(survey: _Survey, layouts: dict[str, Layout]) -> list[str]:
+    """The folders that only gather other packages."""
+    roots = []
+    for folder in {above for path in layouts for above in _above(path)} & layouts.keys():
+        layout = layouts[folder]
+        code = [layout.inner(path) for path in layout.code()]
+        if folder == ".":
+            strays = [other + "/" for other in survey.manifests if other not in layouts]
+            gathers = all(_TOOLING.match(path) or path.startswith(tuple(strays)) for path in code)
+        else:
+            gathers = survey.is_workspace(folder) and not any(path.startswith("src/") for path in code)
+        if gathers:
+            roots.append(folder)
+    return sorted(roots)
+
+
+def _readme(folder: str, names: list[str]) -> str | None:
+    name = "README.md" if "README.md" in names else next((n for n in names if n.lower() == "readme.md"), None)
+    return paths.child(folder, name) if name else None
+
+
+def _above(folder: str) -> list[str]:
+    found = []
+    while folder != ".":
+        found.append(folder := paths.parent(folder))
+    return found

@@ -1,0 +1,148 @@
+"""Lists the files of a work tree, an index or a commit."""
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from kvdoc.model import UserError
+from kvdoc.source.files import INSTALLED_FOLDERS
+from kvdoc.walker.git import LINK_MODE, SUBMODULE_MODE, Git, GitError
+from kvdoc.walker.root import Place
+from kvdoc.walker.tree import Tree
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+
+def start_listing(place: Place, *, staged: bool = False, staged_content: bool = False) -> Callable[[], Tree]:
+    """Sets git to work, and gives a function that waits for the tree, so that the caller can load meanwhile."""
+    if place.top is None and staged:
+        raise UserError(f"--staged needs a git repository, and {place.root} is not in one.")
+    git = Git(place.top, place.root) if place.top else None
+    commands = [("ls-files", "-z", "--stage", "-v"), ("diff-files", "-z", "--name-status", "--ignore-submodules")]
+    commands += [] if staged else [("ls-files", "-z", "--others", "--exclude-standard")]
+    try:
+        running = [git.start_listing(*command) for command in commands] if git else []
+    except GitError:
+        if staged:
+            raise
+        git = None
+
+    def finish() -> Tree:
+        tree = Tree(place.root, {})
+        try:
+            if git:
+                tree = _from_index(place.root, git, [git.output(process) for process in running], staged_content)
+        except GitError:
+            if staged:
+                raise
+        if tree.git is None or not (tree.ids or staged):
+            tree.ids.update(dict.fromkeys(_walk(place.root, "."), ""))
+        tree.is_index = staged
+        # A folder named on the command line is entered even where git ignores it.
+        for folder in [] if staged else place.folders:
+            if folder != "." and not any(path.startswith(folder + "/") for path in tree.ids):
+                tree.ids.update(dict.fromkeys(_walk(place.root, folder), ""))
+        return tree
+
+    return finish
+
+
+def commit_tree(place: Place, ref: str) -> Tree:
+    """The files at the merge base of `ref` and HEAD."""
+    if place.top is None:
+        raise UserError(f"--since needs a git repository, and {place.root} is not in one.")
+    git = Git(place.top, place.root)
+    tree = Tree(place.root, {}, git)
+    for record in git.output(git.start_listing("ls-tree", "-r", "-z", git.merge_base(ref))).split("\0")[:-1]:
+        about, _, path = record.partition("\t")
+        mode, _, blob = about.split()
+        path = path.removeprefix(git.prefix)
+        if mode == LINK_MODE:
+            tree.git_links[path] = blob
+        if mode != SUBMODULE_MODE:
+            tree.ids[path] = "" if mode == LINK_MODE else blob
+    tree.in_git = set(tree.ids)
+    return tree
+
+
+def _from_index(root: str, git: Git, outputs: list[str], staged_content: bool) -> Tree:
+    index, changes, *untracked = outputs
+    tree = Tree(root, {}, git)
+    ids, cut = tree.ids, len(git.prefix)
+    fields = changes.split("\0")
+    # "D" for a file that is gone from the disk, or another letter where the disk may differ from the index.
+    unsure = {path[cut:]: change for change, path in zip(fields[::2], fields[1::2], strict=False)}
+    for record in index.split("\0")[:-1]:
+        about, _, path = record.partition("\t")
+        path = path[cut:]
+        ids[path] = about[9:-2]
+        if about[:5] == "H 100":
+            continue
+        if about[2:8] == SUBMODULE_MODE:
+            del ids[path]
+        elif about[2:8] == LINK_MODE and staged_content:
+            tree.git_links[path] = ids[path]
+            tree.in_git.add(path)
+            ids[path] = ""
+            unsure.pop(path, None)
+        else:
+            # A link, a conflict, or a file that git was told not to look at.
+            unsure[path] = "M" if os.path.lexists(tree.on_disk(path)) and unsure.get(path) != "D" else "D"
+    for path, change in unsure.items():
+        if path not in ids:
+            continue
+        if staged_content and change != "A":
+            tree.in_git.add(path)
+        elif change == "D":
+            del ids[path]
+        else:
+            ids[path] = ""
+    for listing in untracked:
+        ids.update((path[cut:], "") for path in listing.split("\0")[:-1] if path[-1] != "/")
+    return tree
+
+
+def _walk(root: str, start: str) -> list[str]:
+    """Lists what git would, where git cannot be asked. Links to folders are never entered."""
+    found = []
+    pending: list[tuple[str, list[tuple[str, GitIgnoreSpec]]]] = [("" if start == "." else start + "/", [])]
+    while pending:
+        prefix, specs = pending.pop()
+        try:
+            with os.scandir(f"{root}/{prefix}") as scan:
+                entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in scan}
+        except OSError:
+            continue
+        if "pyvenv.cfg" in entries:
+            continue
+        if ".gitignore" in entries:
+            specs = [(prefix, gitignore(Tree(root, {}).text(prefix + ".gitignore").split("\n"))), *specs]
+        for name, is_folder in entries.items():
+            path = prefix + name + ("/" if is_folder else "")
+            if not (name.isascii() or name.isprintable()) or (specs and _is_ignored(path, specs)):
+                continue
+            if not is_folder:
+                found.append(path)
+            elif name not in INSTALLED_FOLDERS and name != ".git":
+                pending.append((path, specs))
+    return found
+
+
+def _is_ignored(path: str, specs: list[tuple[str, "GitIgnoreSpec"]]) -> bool:
+    """The nearest .gitignore that has a say decides."""
+    verdicts = (spec.check_file(path[len(prefix) :]).include for prefix, spec in specs)
+    return next((verdict for verdict in verdicts if verdict is not None), False)
+
+
+def gitignore(lines: list[str]) -> "GitIgnoreSpec":
+    """Like git, passes over a line that is no valid pattern."""
+    from pathspec import GitIgnoreSpec
+
+    patterns = []
+    for line in lines:
+        try:
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+        except ValueError:
+            continue
+    return GitIgnoreSpec(patterns)

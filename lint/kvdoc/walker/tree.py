@@ -1,0 +1,103 @@
+"""The files under the root, as the disk, the index or a commit has them."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterable
+
+from kvdoc import paths
+from kvdoc.encoding import MAX_TEXT_BYTES, Unreadable, decode
+from kvdoc.walker.git import Git
+
+MAX_LINK_HOPS = 20
+
+
+class Tree:
+    def __init__(self, root: str, ids: dict[str, str], git: Git | None = None) -> None:
+        self.root = root
+        # Each file's git blob id, or "" until its content has been hashed.
+        self.ids = ids
+        self.git = git
+        self.is_index = False
+        # Files whose content is the blob, not what is on disk.
+        self.in_git: set[str] = set()
+        # Those of them that are links.
+        self.git_links: dict[str, str] = {}
+        # Fixed text that is not on disk yet.
+        self.overlay: dict[str, bytes] = {}
+
+    def on_disk(self, path: str) -> str:
+        return f"{self.root}/{path}"
+
+    def read(self, path: str) -> bytes:
+        if path in self.overlay:
+            return self.overlay[path]
+        try:
+            data = self._from_git(path) if path in self.in_git else self._from_disk(path)
+        except OSError as error:
+            raise Unreadable(f"cannot be read: {error.strerror}") from None
+        if len(data) > MAX_TEXT_BYTES:
+            raise Unreadable("is larger than the limit of 2 MB")
+        return data
+
+    def text(self, path: str) -> str:
+        """The text, as far as it can be read."""
+        try:
+            return decode(self.read(path), "replace")
+        except Unreadable:
+            return ""
+
+    def id_of(self, path: str) -> str:
+        if not self.ids[path]:
+            try:
+                self.ids[path] = blob_id(self.read(path))
+            except Unreadable as error:
+                self.ids[path] = f"!{error}"
+        return self.ids[path]
+
+    def digest(self, files: Iterable[str]) -> bytes:
+        """Changes when any of these files is added, removed, renamed or edited."""
+        ids = self.ids
+        listing = "\0".join([f"{path}\0{ids[path] or self.id_of(path)}" for path in files])
+        return hashlib.sha1(listing.encode(errors="replace"), usedforsecurity=False).digest()
+
+    def replace(self, path: str, data: bytes) -> None:
+        self.overlay[path] = data
+        self.ids[path] = blob_id(data)
+
+    def _from_git(self, path: str) -> bytes:
+        assert self.git
+        for _ in range(MAX_LINK_HOPS):
+            if path not in self.git_links:
+                return self.git.blob(self.ids[path], MAX_TEXT_BYTES + 1) if path in self.in_git else self.read(path)
+            target = self.git.blob(self.git_links[path], 4096).decode(errors="replace")
+            path = paths.resolve(paths.parent(path), target)
+            if path not in self.ids:
+                raise Unreadable("is a link that leads out of the repository, or to nothing in it")
+        raise Unreadable("is a link that leads back to itself")
+
+    def _from_disk(self, path: str) -> bytes:
+        file = self.on_disk(path)
+        status = os.lstat(file)
+        if stat.S_ISLNK(status.st_mode):
+            file = os.path.realpath(file, strict=True)
+            if os.path.commonpath([self.root, file]) != self.root:
+                raise Unreadable("is a link that leads out of the repository")
+            status = os.stat(file)
+        if not stat.S_ISREG(status.st_mode):
+            raise Unreadable("is not a regular file")
+        with open(file, "rb", buffering=0) as stream:
+            return stream.readall() if status.st_size <= MAX_TEXT_BYTES else stream.read(MAX_TEXT_BYTES + 1)
+
+
+def blob_id(data: bytes, algorithm: str = "sha1") -> str:
+    return hashlib.new(algorithm, b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+def id_as_read(listed: str, data: bytes) -> str:
+    """The id to keep these bytes' facts under. A file may change between git's look at it and ours."""
+    algorithm = "sha256" if len(listed) == 64 else "sha1"
+    actual = blob_id(data, algorithm)
+    # Git may hold with LF what is on disk with CRLF, and both give the same facts.
+    same = actual == listed or (b"\r" in data and blob_id(data.replace(b"\r\n", b"\n"), algorithm) == listed)
+    return listed if same else actual
