@@ -1,0 +1,1 @@
+"""Rules on exceptions that have outlived their reason."""

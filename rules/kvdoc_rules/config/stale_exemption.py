@@ -1,0 +1,30 @@
+from collections.abc import Iterator
+
+from kvdoc import paths
+from kvdoc.model import Finding
+from kvdoc.package import Package
+from kvdoc.prose import did_you_mean
+from kvdoc.rule import rule
+
+
+@rule("stale-exemption", "outside")
+def stale_exemption(outside: Package) -> Iterator[Finding]:
+    """The config makes an exception for a package that is not there.
+
+    The package was moved or removed. Its entry under `exempt` or `short-form` would pass, unreviewed, to the next
+    package at that path.
+
+    Bad, `.kvdoc.yaml`:
+
+        exempt: {packages/gone: Types only.}
+
+    Good, `.kvdoc.yaml`:
+
+        exempt: {.: Types only.}
+    """
+    for key, listed in (("exempt", outside.settings.exempt), ("short-form", outside.settings.short_form)):
+        for pattern, listing in listed.items():
+            known = outside.project.layouts
+            if pattern not in known and not any(paths.matches(pattern, path) for path in known):
+                message = f"`{key}` lists {pattern}, which is not a package{did_you_mean(pattern, known)}"
+                yield Finding(listing.span, message, "Correct the path, or remove the entry.", f"{key}/{pattern}")

@@ -1,0 +1,31 @@
+from collections.abc import Iterator
+
+from kvdoc.model import Finding, Span
+from kvdoc.package import Package
+from kvdoc.prose import did_you_mean
+from kvdoc.rule import rule
+
+
+@rule("unused-ignore", "everywhere", last=True)
+def unused_ignore(package: Package) -> Iterator[Finding]:
+    """An ignore comment silences nothing.
+
+    Left in place, it would hide the next real finding on that line. A comment for a rule that is off is left alone.
+
+    Bad, `README.md`:
+
+        <!-- kvdoc: ignore[field-order] kept from an old layout -->
+        # search
+
+    Good, `README.md`:
+
+        # search
+    """
+    for path, ignore in package.idle_ignores:
+        span = Span(path, ignore.line, ignore.column)
+        if ignore.rule in package.settings.severities:
+            advice = "Remove the comment, or move it to the line above the finding."
+            yield Finding(span, f"there is no {ignore.rule} finding here to ignore", advice, ignore.rule)
+        elif ignore.rule not in (known := package.project.rule_names):
+            message = f"there is no rule `{ignore.rule}`{did_you_mean(ignore.rule, known)}"
+            yield Finding(span, message, "`kvdoc explain` lists the rules.", ignore.rule)

@@ -1,0 +1,1 @@
+"""Rules on the code and config that break a cached prefix."""

@@ -1,0 +1,52 @@
+"""Turns the flows of one hazard into findings, with the README's promise beside them."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from kvdoc.model import Finding, Related, Span
+from kvdoc.package import Package
+from kvdoc.readme.facts import CACHE, cache_class
+from kvdoc.source.facts import Flow
+
+MAX_STEPS_SHOWN = 4
+_ADMISSION = (
+    r"(?i)\b(replac\w+|rewrit\w+|drop\w*|trim\w*|truncat\w+|prun\w+|compact\w+|slid\w+)\b[^.;]{0,60}"
+    r"\b(history|window|(earlier|older|old|oldest|previous|prior) [\w -]{0,20}(messages?|turns?|results?|tokens))"
+    r"|\bindependent\b[^.;]{0,30}\b(request|call)|\b(request|call)s?\b[^.;]{0,30}\bindependent\b|独立.{0,6}请求|替换.{0,10}历史"
+)
+_NEGATION = r"(?i)\b(no|not|never|nothing|neither|nor|without)\b[^.;,]{0,30}$|n't [^.;,]{0,30}$|不[^。；，]{0,4}$"
+
+
+def findings(package: Package, hazard: str, message: Callable[[Flow], str], advice: str) -> Iterator[Finding]:
+    for path, source in package.sources.items():
+        lines = set()
+        for flow in source.flows:
+            if flow.hazard != hazard or flow.path[0][0] in lines:
+                continue
+            lines.add(flow.path[0][0])
+            origin, *rest = (Span(path, *spot) for spot in flow.path)
+            steps = [Related(span, "it passes through here") for span in rest[:-1][:MAX_STEPS_SHOWN]]
+            steps += [Related(span, f"it reaches the {flow.sink} here") for span in rest[-1:]]
+            subject = f"{flow.sink}/{''.join(flow.code.split())[:60]}"
+            yield Finding(origin, message(flow), advice, subject, (*steps, *_promise(package)))
+
+
+def history_findings(package: Package, hazard: str, message: str, advice: str) -> Iterator[Finding]:
+    """Silent where the README owns up to replacing history, or says that the call is independent."""
+    found = list(findings(package, hazard, lambda _: message, advice))
+    if found and not any(_owns_up(field.text) for field in package.readme.fields(CACHE)):
+        yield from found
+
+
+def _owns_up(claim: str) -> bool:
+    admissions = re.finditer(_ADMISSION, claim)
+    return cache_class(claim) in ("replacing", "independent") or any(
+        not re.search(_NEGATION, claim[: admission.start()]) for admission in admissions
+    )
+
+
+def _promise(package: Package) -> list[Related]:
+    """The claim that a break contradicts most plainly."""
+    fields = [field for field in package.readme.fields(CACHE) if field.filled]
+    fields.sort(key=lambda field: cache_class(field.text) != "prefix-stable")
+    return [Related(package.at(field.claim_line), "the README promises this") for field in fields[:1]]

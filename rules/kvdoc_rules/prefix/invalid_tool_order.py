@@ -1,0 +1,35 @@
+from collections.abc import Iterator
+
+from kvdoc.model import Finding, Related, Span
+from kvdoc.package import Package
+from kvdoc.rule import rule
+from kvdoc.source.facts import REST_MARKER, Spot
+
+
+@rule("invalid-tool-order", "everywhere")
+def invalid_tool_order(package: Package) -> Iterator[Finding]:
+    """A `toolOrder` list in YAML repeats a name, or lacks the `<unlisted-tools>` marker.
+
+    The marker is where all other tools go, sorted by name, so it appears exactly once. The harness refuses any other
+    list when it starts.
+
+    Bad, `cordis.yml`:
+
+        toolOrder: [bash]
+
+    Good, `cordis.yml`:
+
+        toolOrder: [bash, <unlisted-tools>]
+    """
+    for path, data in package.data.items():
+        for order in data.tool_orders:
+            firsts: dict[str | None, Spot] = {}
+            for name, spot in order.names:
+                if name is not None and name in firsts:
+                    related = (Related(Span(path, *firsts[name]), "it first appears here"),)
+                    yield Finding(Span(path, *spot), f"toolOrder lists `{name}` twice", "Keep one.", name, related)
+                firsts.setdefault(name, spot)
+            # A computed name may be the marker.
+            if REST_MARKER not in firsts and None not in firsts:
+                advice = f"Add `{REST_MARKER}` where the other tools should go; last is best."
+                yield Finding(Span(path, *order.spot), f"toolOrder has no `{REST_MARKER}` marker", advice)

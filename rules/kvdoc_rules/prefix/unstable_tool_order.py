@@ -1,0 +1,29 @@
+from collections.abc import Iterator
+
+from kvdoc.model import Finding
+from kvdoc.package import Package
+from kvdoc.rule import rule
+from kvdoc_rules.prefix.flows import findings
+
+
+@rule("unstable-tool-order", "packages")
+def unstable_tool_order(package: Package) -> Iterator[Finding]:
+    """The order of a tool list comes from a set, a directory listing, completion order or usage.
+
+    Tools come first in a request, so the same tools in another order share no prefix at all. JavaScript's `Set` and
+    `Map` and Python's `dict` keep their insertion order, and are fine; Go's `map` and Rust's `HashMap` do not.
+
+    Bad, `agent.py`:
+
+        client.messages.create(model=model, tools=[registry[name] for name in set(names)])
+
+    Good, `agent.py`:
+
+        client.messages.create(model=model, tools=[registry[name] for name in sorted(set(names))])
+    """
+    return findings(
+        package,
+        "unordered",
+        lambda flow: f"the order of the tool list comes from {flow.origin}, which differs between runs",
+        "Sort the tools by name before you send them.",
+    )

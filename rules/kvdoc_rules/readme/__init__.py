@@ -1,0 +1,1 @@
+"""Rules on whether the section is there and whole."""

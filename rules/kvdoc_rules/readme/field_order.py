@@ -1,0 +1,80 @@
+from collections.abc import Iterator
+
+from kvdoc.model import Edit, Finding
+from kvdoc.package import Package
+from kvdoc.readme.facts import FIELDS, Entry, Field
+from kvdoc.rule import rule
+
+
+def reorder(package: Package, finding: Finding, lines: list[str]) -> Iterator[Edit]:
+    entry = next(e for e in package.readme.entries if any(f.label.line == finding.span.line for f in e.fields))
+    places = [_extent(field, lines) for field in entry.fields]
+    wanted = sorted(zip(entry.fields, places, strict=True), key=lambda pair: FIELDS.index(pair[0].name))
+    moved: list[str | int] = []
+    for at, (place, (_, content)) in enumerate(zip(places, wanted, strict=True)):
+        if at:
+            # What separates the fields stays where it is.
+            moved += list(range(places[at - 1].stop, place.start)) or [""]
+        moved += content
+    yield Edit(places[0].start, places[-1].stop, tuple(moved))
+
+
+def _extent(field: Field, lines: list[str]) -> range:
+    """A field's lines, with the anchor above it and without the rules and closing tags below it."""
+    body = list(field.body)
+    unclosed = sum(block.text.count("<details") - block.text.count("</details") for block in body)
+    while body and body[-1].kind == "void" and not (unclosed >= 0 and "</details" in body[-1].text):
+        unclosed += body.pop().text.count("</details")
+    start = field.label.line
+    for gap in (1, 2):
+        above = lines[max(start - gap - 1, 0) : start - 1]
+        if len(above) == gap and above[0].startswith("<a ") and above[0].endswith("></a>") and not "".join(above[1:]):
+            start -= gap
+            break
+    return range(start, (body[-1].last if body else field.label.last) + 1)
+
+
+@rule("field-order", fix=reorder)
+def field_order(package: Package) -> Iterator[Finding]:
+    """An entry's fields are out of order.
+
+    The order follows the reasoning: what is sent, what it costs, and what that does to the cache.
+
+    Bad, `README.md`:
+
+        #### KV Cache effect
+
+        Prefix-stable.
+
+        #### Token effect
+
+        Fixed.
+
+    Good, `README.md`:
+
+        #### Token effect
+
+        Fixed.
+
+        #### KV Cache effect
+
+        Prefix-stable.
+    """
+    for entry in package.readme.entries:
+        firsts = [field for field in entry.fields if entry.field(field.name) is field]
+        for earlier, field in zip(firsts, firsts[1:], strict=False):
+            if FIELDS.index(field.name) < FIELDS.index(earlier.name):
+                yield Finding(
+                    package.at(field.label.line),
+                    f'"{field.name}" comes after "{earlier.name}"',
+                    f"Use the order {', '.join(FIELDS)}.",
+                    entry.title,
+                    fixable=package.readme.unclosed is None and _can_move(entry),
+                )
+                break
+
+
+def _can_move(entry: Entry) -> bool:
+    distinct = len({field.name for field in entry.fields}) == len({field.label.line for field in entry.fields})
+    once = len({field.name for field in entry.fields}) == len(entry.fields)
+    return distinct and once and all(f.label.markup in ("atx", "setext", "bold", "plain", "row") for f in entry.fields)

@@ -1,0 +1,86 @@
+from collections.abc import Iterator
+
+from kvdoc.model import Edit, Finding
+from kvdoc.package import Package
+from kvdoc.readme.facts import FIELDS, Block, Entry, Readme
+from kvdoc.rule import rule
+from kvdoc_rules.evidence import why_visible
+from kvdoc_rules.readme.near_miss import near_miss
+from kvdoc_rules.readme.scaffold import field_lines, padded
+
+
+def scaffold(package: Package, finding: Finding, lines: list[str]) -> Iterator[Edit]:
+    readme = package.readme
+    entry = next((entry for entry in readme.entries if entry.line == finding.span.line), None)
+    if entry is None or not entry.fields:
+        blocks = _blocks(entry) if entry else _section_blocks(readme)
+        names, at = readme.owed, max(block.last for block in blocks if block.kind != "void") + 1
+    else:
+        names = (finding.subject.rpartition("/")[2],)
+        later = [f.label for f in entry.fields if FIELDS.index(f.name) > FIELDS.index(names[0])]
+        at = later[0].line if later and later[0].kind == "heading" else max(f.last for f in entry.fields) + 1
+    new = [line for name in names for line in ("", *field_lines(package, name))][1:]
+    yield Edit(at, at, padded(new, lines, at))
+
+
+@rule("missing-field", fix=scaffold)
+def missing_field(package: Package) -> Iterator[Finding]:
+    """An entry lacks one of its three fields.
+
+    Each answers its own question: what is sent, what it costs, and what it does to the cache. The short form needs
+    only KV Cache effect. A heading that is nearly a field's name is pointed out.
+
+    Bad, `README.md`:
+
+        ## Model Experience
+
+        None, as it only adds numbers.
+
+    Good, `README.md`:
+
+        ## Model Experience
+
+        None, as it only adds numbers.
+
+        #### KV Cache effect
+
+        None.
+    """
+    readme = package.readme
+    if readme.section and not readme.entries:
+        yield from _lacking(package, readme.section.line, "", "the section", list(readme.owed), _section_blocks(readme))
+    for entry in readme.entries:
+        absent = [name for name in readme.owed if not entry.field(name)]
+        who = f'"{entry.title}"' if entry.title else "the section"
+        # An entry with no fields at all has one thing wrong with it, not three.
+        for names in [[name] for name in absent] if entry.fields else [absent]:
+            yield from _lacking(package, entry.line, entry.title, who, names, _blocks(entry))
+
+
+def _lacking(
+    package: Package, line: int, title: str, who: str, names: list[str], blocks: list[Block]
+) -> Iterator[Finding]:
+    readme = package.readme
+    wanted = ", ".join(f"`#### {name}`" for name in names)
+    message = f'{who} has no "{names[0]}" field' if len(names) == 1 else f"{who} has none of the three fields"
+    advice, fixable = f"Add {wanted}; `kvdoc check --fix` writes the outline.", readme.unclosed is None
+    related = why_visible(package) if len(names) > 1 else ()
+    if readme.unclosed and readme.hides_section and readme.unclosed.line >= line:
+        what = "code fence" if readme.unclosed.kind == "fence" else "comment"
+        message += f": an unclosed {what} hides it"
+        line, advice = readme.unclosed.line, f"Close the {what} that opens here."
+    elif miss := next((found + (name,) for name in names if (found := near_miss(name, blocks))), None):
+        message += f': found "{miss[1]}", did you mean "{miss[2]}"?'
+        line, advice, fixable = miss[0].line, "Correct it, or add it under `aliases` in .kvdoc.yaml.", False
+    subject = f"{title}/{names[0] if len(names) == 1 else '*'}"
+    yield Finding(package.at(line), message, advice, subject, related, fixable)
+
+
+def _blocks(entry: Entry) -> list[Block]:
+    bodies = [block for field in entry.fields for block in field.body if block.kind != "heading" or block.level < 5]
+    return [*entry.loose, *bodies] if entry.fields or not entry.heading else [entry.heading, *entry.loose]
+
+
+def _section_blocks(readme: Readme) -> list[Block]:
+    heading = [readme.section] if readme.section else []
+    return [*heading, *readme.intro, *(block for part in readme.parts for block in _blocks(part))]

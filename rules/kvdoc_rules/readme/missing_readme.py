@@ -1,0 +1,42 @@
+from collections.abc import Iterator
+
+from kvdoc.model import Edit, Finding, Span
+from kvdoc.package import Package
+from kvdoc.rule import rule
+from kvdoc_rules.evidence import why_visible
+from kvdoc_rules.readme.scaffold import section_lines
+
+
+def scaffold(package: Package, _finding: Finding, _lines: list[str]) -> Iterator[Edit]:
+    title = [] if package.path == "." else [f"# {package.path.rpartition('/')[2]}", ""]
+    yield Edit(1, 1, (*title, *([] if package.exemption else section_lines(package))))
+
+
+@rule("missing-readme", "packages", fix=scaffold)
+def missing_readme(package: Package) -> Iterator[Finding]:
+    """A package that owes the section has no README.
+
+    What a package puts in a request is an interface, and nobody can review a change to it that is written down
+    nowhere. The finding points at the manifest. Under `strict`, exempt packages need a README too.
+
+    With `src/index.ts`:
+
+        export const search = tool({ description: 'Search orders.', inputSchema })
+
+    Bad, `NOTES.md`:
+
+        Searches orders.
+
+    Good, `README.md`:
+
+        ## Model Experience
+    """
+    if package.layout.readme is None and (package.status == "missing" or package.settings.strict):
+        why = "is model-visible but has" if package.evidence else "has"
+        yield Finding(
+            Span(package.layout.manifest),
+            f"{package.name} {why} no README.md",
+            "Add one with a `## Model Experience` section; `kvdoc check --fix` writes the outline.",
+            related=why_visible(package),
+            fixable=True,
+        )

@@ -1,0 +1,65 @@
+from collections.abc import Iterator
+
+from kvdoc.model import Edit, Finding
+from kvdoc.package import Package
+from kvdoc.readme.facts import SECTION
+from kvdoc.rule import rule
+from kvdoc_rules.evidence import why_visible
+from kvdoc_rules.readme.near_miss import near_miss
+from kvdoc_rules.readme.scaffold import LIMITATIONS, padded, section_lines
+
+
+def scaffold(package: Package, _finding: Finding, lines: list[str]) -> Iterator[Edit]:
+    readme = package.readme
+    if readme.parts:
+        at, new = readme.parts[0].line, [f"## {SECTION}"]
+    else:
+        at = next((block.line for block in readme.outline if block.raw == LIMITATIONS), len(lines) + 1)
+        new = section_lines(package)
+    yield Edit(at, at, padded(new, lines, at))
+
+
+@rule("missing-section", "packages", fix=scaffold)
+def missing_section(package: Package) -> Iterator[Finding]:
+    """The README of a package that owes the section does not have it.
+
+    Readers cannot tell what the package adds to a request, or whether a change to it will cost every user their
+    cached prefix. Headings in code blocks, comments and quotes do not count. Under `recommended` the three fields
+    alone are enough; `strict` wants the section's heading too.
+
+    With `src/index.ts`:
+
+        export const search = tool({ description: 'Search orders.', inputSchema })
+
+    Bad, `README.md`:
+
+        # search
+
+    Good, `README.md`:
+
+        # search
+
+        ## Model Experience
+    """
+    readme = package.readme
+    headless = package.settings.strict and readme.section is None and not package.exemption
+    if not package.layout.readme or readme.fault or not (package.status == "missing" or headless):
+        return
+    line, fixable = 1, readme.unclosed is None
+    why = "is model-visible, but its README has" if package.evidence else "has"
+    message = f"{package.name} {why} no Model Experience section"
+    advice = "Add `## Model Experience` with its three fields; `kvdoc check --fix` writes the outline."
+    if readme.unclosed and readme.hides_section:
+        what = "code fence" if readme.unclosed.kind == "fence" else "comment"
+        line, fixable = readme.unclosed.line, False
+        message, advice = f"an unclosed {what} hides the Model Experience section", f"Close the {what} that opens here."
+    elif miss := near_miss(SECTION, readme.outline):
+        line, fixable = miss[0].line, False
+        message = f'no Model Experience section: found "{miss[1]}", did you mean "{SECTION}"?'
+        advice = "Correct the heading, or add it under `aliases` in .kvdoc.yaml."
+    elif readme.parts:
+        line = readme.parts[0].line
+        message, advice = "these fields have no section heading", "Put `## Model Experience` above them."
+    elif readme.unclosed:
+        advice = f"Close the block that opens on line {readme.unclosed.line}, then add `## Model Experience`."
+    yield Finding(package.at(line), message, advice, related=why_visible(package), fixable=fixable)

@@ -1,0 +1,25 @@
+"""Names the heading that was probably meant to be one of ours."""
+
+import re
+from collections.abc import Iterable
+
+from kvdoc.prose import nearest
+from kvdoc.readme.facts import FIELDS, SECTION, Block
+
+
+def near_miss(name: str, blocks: Iterable[Block]) -> tuple[Block, str] | None:
+    """A block whose title is closer to `name` than to any other of our headings, and that title."""
+    known = [known.lower() for known in (SECTION, *FIELDS)]
+    for block in blocks:
+        bold = re.match(r"\*\*([^*\n]{4,40}?):?\*\*", block.text) if block.kind in ("paragraph", "item") else None
+        title = bold[1] if bold else block.text if block.kind == "heading" and not block.names else ""
+        if not title or len(title) > 60:
+            continue
+        words = title.lower()
+        if name == SECTION:
+            close = nearest(words, known, 0.8) == name.lower()
+        else:
+            close = nearest(words, known, 0.6) == name.lower() or (len(words) > 4 and words.rstrip("s") in name.lower())
+        if close:
+            return block, title
+    return None

@@ -1,0 +1,125 @@
+import re
+from collections.abc import Iterator
+
+from kvdoc.model import Edit, Finding
+from kvdoc.package import Package
+from kvdoc.readme.facts import Block, Field, Readme
+from kvdoc.rule import rule
+from kvdoc_rules.readme.scaffold import padded
+
+_MARKUP_NAMES = {
+    "setext": "an underlined heading",
+    "html": "in an HTML block",
+    "summary": "a <summary>",
+    "bold": "a bold label",
+    "plain": "a plain label",
+    "row": "a table row",
+    "cell": "a table cell",
+}
+
+
+def rewrite(package: Package, finding: Finding, lines: list[str]) -> Iterator[Edit]:
+    readme = package.readme
+    block, level = next(pair for pair in _headings(readme) if pair[0].line == finding.span.line)
+    field = next((field for field in readme.fields() if field.label is block or field.label == block), None)
+    heading = [*_anchors(block), _wanted(block, level, package.settings.strict)]
+    start, stop = block.line, block.last + 1
+    if block.kind == "label" and field and field.body and field.body[0].line == block.line:
+        heading += ["", field.body[0].text.partition("\n")[0].replace("\\|", "|" if block.markup == "row" else "\\|")]
+    if block.markup == "row" and re.fullmatch(r"[ |:-]+", lines[start - 2] if start > 2 else ""):
+        # The header's words have no place among headings, but they are the author's.
+        header = lines[start - 3].strip(" |").replace("--", "- -")
+        start, heading = start - 2, [f"<!-- {header} -->", "", *heading] if header else heading
+    new = padded(heading, [*lines[: start - 1], *lines[stop - 1 : stop]], start) if block.markup != "atx" else heading
+    runs_on = block.kind == "label" and field is not None and bool(field.body) and field.body[0].last > block.line
+    if runs_on and field and field.body[0].line == block.line and not new[-1]:
+        new = new[:-1]
+    yield Edit(start, stop, tuple(new))
+    if field:
+        yield from _refit_body(field, lines)
+
+
+def _refit_body(field: Field, lines: list[str]) -> Iterator[Edit]:
+    """Keeps the field's text inside it: out of its list item, and with its own headings deeper than its label."""
+    marker = re.match(r" *([-*+]|\d+[.)]) +", field.label.raw)
+    for line in range(field.label.line + 1, field.last + 1) if marker else ():
+        if marker and lines[line - 1].startswith(" " * marker.end()):
+            yield Edit(line, line + 1, (lines[line - 1][marker.end() :],))
+    for block in field.body:
+        if block.kind == "heading" and block.level <= 4:
+            yield Edit(block.line, block.last + 1, ("##### " + " ".join(block.text.split()),))
+
+
+@rule("noncanonical-heading", fix=rewrite)
+def noncanonical_heading(package: Package) -> Iterator[Finding]:
+    """A heading counts, but its text, level or markup is not the convention's.
+
+    One spelling lets people search a repository for "KV Cache effect" and link to it. Translations and configured
+    aliases are fine as they are; under `strict`, only aliases are. `--fix` rewrites a heading when no word of the
+    author's would be lost and no other section would be drawn into this one.
+
+    Bad, `README.md`:
+
+        **KV-cache impact:** Append-only.
+
+    Good, `README.md`:
+
+        #### KV Cache effect
+
+        Append-only.
+    """
+    readme, strict = package.readme, package.settings.strict
+    for block, level in _headings(readme):
+        wanted = _wanted(block, level, strict)
+        typed = block.raw if strict else "#" * block.level + " " + " ".join(block.text.split())
+        if block.markup == "atx" and (typed == wanted or (not block.names and block.raw.startswith("### "))):
+            continue
+        shown = " ".join(block.text.split())
+        if len(block.names) > 1:
+            message, advice = f'"{shown}" merges two fields', "Give each field its own `####` heading."
+        else:
+            what = _MARKUP_NAMES.get(block.markup) or (f"at level {block.level}" if block.level != level else "")
+            message = f'"{shown}" is {what}' if what else f"`{block.raw}` is not the exact heading"
+            advice = f"Write `{wanted}`."
+        subject = "/".join(block.names) or shown
+        yield Finding(package.at(block.line), message, advice, subject, fixable=_can_rewrite(readme, block))
+
+
+def _headings(readme: Readme) -> Iterator[tuple[Block, int]]:
+    """Each heading, with the level that it should have."""
+    if readme.section:
+        yield readme.section, 2
+    lines = set()
+    for entry in readme.entries:
+        # With no section, what stands above the fields may be any heading of the README.
+        if entry.heading and readme.section:
+            yield entry.heading, 3
+        for field in entry.fields:
+            if field.label.line not in lines:
+                lines.add(field.label.line)
+                yield field.label, 4
+
+
+def _wanted(block: Block, level: int, strict: bool) -> str:
+    keeps_text = not block.names or block.spelling == "alias" or (block.spelling == "translation" and not strict)
+    return "#" * level + " " + (" ".join(block.text.split()) if keeps_text else block.names[0])
+
+
+def _anchors(block: Block) -> list[str]:
+    """The heading's own link targets, to stand on a line above it."""
+    typed = block.raw if block.names or block.markup == "html" else ""
+    names = re.findall(r"""\{:? ?#([\w-]+)|\b(?:id|name)=["']([^"'<>]+)""", typed)
+    return ["".join(f'<a id="{first or second}"></a>' for first, second in names), ""] if names else []
+
+
+def _can_rewrite(readme: Readme, block: Block) -> bool:
+    if block.spelling == "extended" or block.markup in ("summary", "cell") or "](" in block.text or "<!--" in block.raw:
+        return False
+    if block.markup == "html" and not re.fullmatch(r"(?i)\s*(<h\d[^<>]*>.*</h\d>|#+ .*)\s*", block.raw):
+        return False
+    if block.kind == "label" and block.raw.lstrip().startswith("<") and not re.match(r"\s*<(b|strong)>", block.raw):
+        return False
+    if block is readme.section and block.kind == "label":
+        return readme.statement is None or readme.statement.line > block.line
+    # Raising a section would draw the headings that follow it inside.
+    return not (readme.follower and readme.follower.level > 2 and block.kind == "heading" and block.markup == "atx")

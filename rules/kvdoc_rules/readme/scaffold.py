@@ -1,0 +1,40 @@
+"""The text that --fix writes for a person to fill in. It asks questions and claims nothing."""
+
+from kvdoc.package import Package
+from kvdoc.readme.facts import CACHE, FIELDS, SECTION, SEES, TOKENS
+
+LIMITATIONS = "## Known Limitations and Deferred Work"
+_QUESTIONS = {
+    SEES: "describe what this package puts in a request",
+    TOKENS: "say how many tokens that costs, and when",
+    CACHE: "say whether it is prefix-stable, append-only, replacing or independent, and what invalidates it",
+}
+
+
+def field_lines(package: Package, name: str) -> list[str]:
+    question = _QUESTIONS[name]
+    if name == SEES:
+        # One line of evidence for each file is enough to start from.
+        firsts = {e.span.path: e for e in reversed(package.evidence) if e.kind != "config"}.values()
+        places = [f"`{_inert(package.layout.inner(str(e.span)))}` ({_inert(e.signal)})" for e in reversed(firsts)]
+        question += f". See {', '.join(places[:5])}" if places else ""
+    return [f"#### {name}", "", f"TODO: {question}."]
+
+
+def section_lines(package: Package) -> list[str]:
+    return [f"## {SECTION}", "", *entry_lines(package)]
+
+
+def entry_lines(package: Package) -> list[str]:
+    return ["### Request content", *(line for name in FIELDS for line in ("", *field_lines(package, name)))]
+
+
+def padded(new: list[str], lines: list[str], before: int) -> tuple[str, ...]:
+    """New lines that go in ahead of line `before`, with a blank line on each side that lacks one."""
+    above = [""] if before > 1 and lines[before - 2].strip() else []
+    below = [""] if before <= len(lines) and lines[before - 1].strip() else []
+    return (*above, *new, *below)
+
+
+def _inert(name: str) -> str:
+    return "".join(character if character.isprintable() and character not in "`<" else "?" for character in name)

@@ -1,0 +1,1 @@
+"""The rules that the strict preset adds: the exact form of deepseek-ai/deepseek-harness."""

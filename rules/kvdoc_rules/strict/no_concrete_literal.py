@@ -1,0 +1,62 @@
+import re
+from collections.abc import Iterator
+
+from kvdoc.model import Finding
+from kvdoc.package import Package
+from kvdoc.readme.facts import CACHE, SEES, Entry
+from kvdoc.rule import rule
+from kvdoc_rules.strict.contract import catalog_fragments, full_entries
+
+
+@rule("no-concrete-literal")
+def no_concrete_literal(package: Package) -> Iterator[Finding]:
+    """No entry shows anything that the model literally sees.
+
+    A section of pure description cannot be checked against the source. One entry at least has a quoted block, a link
+    into the tool catalog, or inline code under "What the model sees" or "Token effect".
+
+    Bad, `README.md`:
+
+        #### What the model sees
+
+        A tool that searches.
+
+        #### Token effect
+
+        Fixed.
+
+        #### KV Cache effect
+
+        Prefix-stable.
+
+    Good, `README.md`:
+
+        #### What the model sees
+
+        The `search` tool.
+
+        #### Token effect
+
+        Fixed.
+
+        #### KV Cache effect
+
+        Prefix-stable.
+    """
+    entries = full_entries(package)
+    if entries and package.readme.complete and not any(_is_grounded(package, entry) for entry in entries):
+        yield Finding(
+            package.at(entries[0].line),
+            "no entry shows a literal that the model sees",
+            "Name a tool or a piece of text in backticks, or quote it in a titled block.",
+        )
+
+
+def _is_grounded(package: Package, entry: Entry) -> bool:
+    return (
+        any(block.kind == "fence" for field in entry.fields for block in field.body)
+        or any("`" in field.text for field in entry.fields if field.name != CACHE)
+        or bool(catalog_fragments(package, entry.field(SEES)))
+        # Such an entry must quote its prompt, and has its own finding if it does not.
+        or re.search(r"(?ai)\bsystem prompt\b", entry.title) is not None
+    )

@@ -1,0 +1,33 @@
+from collections.abc import Iterator
+
+from kvdoc.model import Finding
+from kvdoc.package import Package
+from kvdoc.rule import rule
+from kvdoc_rules.strict.contract import fragment, full_entries
+
+
+@rule("untitled-entry")
+def untitled_entry(package: Package) -> Iterator[Finding]:
+    """An entry has no title that a link could point to.
+
+    Each thing that reaches the model has its own `###` heading, with at least one ASCII letter or digit.
+
+    Bad, `README.md`:
+
+        ## Model Experience
+
+        #### What the model sees
+
+    Good, `README.md`:
+
+        ## Model Experience
+
+        ### Search tool
+
+        #### What the model sees
+    """
+    for entry in full_entries(package):
+        if not fragment(entry.title):
+            message = "this entry's title has no ASCII letter or digit" if entry.title else "these fields have no title"
+            advice = "Put a `###` heading above the fields that names what reaches the model."
+            yield Finding(package.at(entry.line), message, advice, entry.title)

@@ -1,0 +1,1 @@
+"""Rules that hold the README to the source."""

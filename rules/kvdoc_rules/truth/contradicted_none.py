@@ -1,0 +1,54 @@
+import re
+from collections.abc import Iterator
+
+from kvdoc.model import Finding, Span
+from kvdoc.package import Package
+from kvdoc.readme.facts import SEES
+from kvdoc.rule import rule
+from kvdoc_rules.evidence import shown
+
+
+@rule("contradicted-none", "packages")
+def contradicted_none(package: Package) -> Iterator[Finding]:
+    """A package says "None", or is exempt, while its source defines a tool or a prompt.
+
+    Reviewers will wave through its changes, and those change the prefix. Only sure evidence raises this: a tool or
+    prompt with text of the package's own, not code that passes on a caller's.
+
+    With `src/index.ts`:
+
+        export const search = tool({ description: 'Search orders.', inputSchema })
+
+    Bad, `README.md`:
+
+        ## Model Experience
+
+        None, as it only reads orders.
+
+    Good, `README.md`:
+
+        ## Model Experience
+
+        #### What the model sees
+
+        The `search` tool.
+    """
+    proof = next((e for e in package.evidence if e.sure and e.kind in ("tool", "prompt")), None)
+    if proof and (claim := _claim(package)):
+        span, says, advice = claim
+        message = f"{package.name} {says}, but its source defines a {proof.kind}"
+        yield Finding(span, message, advice, package.path, (shown(proof),))
+
+
+def _claim(package: Package) -> tuple[Span, str, str] | None:
+    readme = package.readme
+    if package.exemption:
+        span = package.settings.exempt[package.exemption].span
+        return span, "is exempt", "Remove the exemption, and add the section to its README."
+    advice = "Replace it with an entry that describes what the model sees."
+    if readme.short_form == "none" and readme.statement:
+        return package.at(readme.statement.line), 'says "None"', advice
+    fields = readme.fields(SEES)
+    if fields and all(re.fullmatch(r"(?i)[\W_]*(none|nothing|无)[\W_]*", field.text) for field in fields):
+        return package.at(fields[0].body[0].line), "says that the model sees nothing", advice
+    return None

@@ -1,0 +1,11 @@
+"""The system-prompt text that a package surely registers."""
+
+from collections.abc import Iterator
+
+from kvdoc.model import Span
+from kvdoc.package import Package
+from kvdoc.source.facts import Hit
+
+
+def own_prompts(package: Package) -> Iterator[tuple[Span, Hit]]:
+    return ((Span(path, hit.line, hit.column), hit) for path, hit in package.hits("prompt") if hit.sure)

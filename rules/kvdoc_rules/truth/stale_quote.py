@@ -1,0 +1,68 @@
+import re
+from collections.abc import Iterator
+
+from kvdoc.model import Finding, Related, Span
+from kvdoc.package import Package
+from kvdoc.rule import rule
+from kvdoc_rules.truth.own_prompts import own_prompts
+
+
+@rule("stale-quote")
+def stale_quote(package: Package) -> Iterator[Finding]:
+    """Text quoted in a field's `markdown` or `text` block is not what the source holds.
+
+    The quote is compared, word by word, with the strings of the shipped source, its prompt files, and the workspace
+    packages that it imports. Escapes are decoded, and concatenations and joined lists are folded. `<name>`, `{name}`,
+    `${name}` and `...` match anything, on either side. Where nothing is near, the text may come from elsewhere and
+    kvdoc says nothing, unless the entry is a system prompt that the package registers.
+
+    With `src/index.ts`:
+
+        ctx.systemPrompt.section({ name: 'refunds', text: `Offer at most ${limit} days to return an order.` })
+
+    Bad, `README.md`:
+
+        #### What the model sees
+
+        ```markdown
+        Offer at most <limit> weeks to return an order.
+        ```
+
+    Good, `README.md`:
+
+        #### What the model sees
+
+        ```markdown
+        Offer at most <limit> days to return an order.
+        ```
+    """
+    quotes = list(package.readme.quotes())
+    if not quotes or not package.strings:
+        return
+    from kvdoc.quotes import Corpus
+
+    own, wider = Corpus(package.strings), None
+    for entry, block in quotes:
+        match = own.compare(block.text)
+        if not match.held:
+            if wider is None:
+                imported = package.project.imported_by(package)
+                wider = Corpus(package.strings | {p: s for other in imported for p, s in other.strings.items()})
+            match = wider.compare(block.text)
+        if drift := match.drift:
+            yield Finding(
+                package.at(block.line + 1 + drift.quote_line),
+                f"this quote differs from the source: {drift.diff}",
+                "Copy the source's text into the README, or restore the source. [-README-] and {+source+} mark the words.",
+                entry.title,
+                (Related(Span(drift.path, drift.line), "the nearest source text is here"),),
+            )
+        elif not match.held and re.search(r"(?i)system[ -]prompt|系统提示", entry.title):
+            for span, _ in list(own_prompts(package))[:1]:
+                yield Finding(
+                    package.at(block.line + 1),
+                    "the source holds nothing like this quoted system prompt",
+                    "Copy the source's text into the README.",
+                    entry.title,
+                    (Related(span, "the package registers its prompt here"),),
+                )
