@@ -1,0 +1,69 @@
+"""kvdoc coverage"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from kvdoc.cli.session import (
+    common_options,
+    emit,
+    notify,
+    paths_argument,
+    require_packages,
+    session,
+    show,
+    since_option,
+    staged_option,
+)
+from kvdoc.report.terminal import Paint
+
+
+@click.command()
+@paths_argument
+@click.option("--fail-under", metavar="N", type=click.FloatRange(0, 100), help="Fail below this percentage.")
+@click.option(
+    "--metric",
+    type=click.Choice(["required", "packages", "readmes"]),
+    default="required",
+    help="The figure to gate. The default is required.",
+)
+@click.option("--gate", is_flag=True, help="Gate at 100 if neither --fail-under nor the config gives a figure.")
+@click.option(
+    "--format", "output_format", type=click.Choice(["text", "json"]), default="text", help="The default is text."
+)
+@staged_option
+@since_option
+@common_options
+def coverage(
+    paths: Sequence[str],
+    fail_under: float | None,
+    metric: str,
+    gate: bool,
+    output_format: str,
+    since: str | None,
+    **options: Any,
+) -> int:
+    """Show the coverage figures by folder, and gate on one of them."""
+    if fail_under is not None and not fail_under >= 0:
+        raise click.BadParameter("it must be a number from 0 to 100.", param_hint="--fail-under")
+    with session(paths, **options) as analysis:
+        from kvdoc.report import coverage as text
+        from kvdoc.report import json
+        from kvdoc.result import conclude
+
+        require_packages(analysis)
+        result = conclude(analysis, [], since, own_config=not options["config"] and not options["preset"])
+        paint = Paint.for_stdout()
+        figure = text.figures(result.coverage)[metric]
+        choices = (fail_under, analysis.settings.fail_under, 100 if gate else None)
+        floor = next((choice for choice in choices if choice is not None), None)
+        passes = floor is None or figure.reaches(floor)
+        verdict = f"Gate {'passed' if passes else 'failed'}: {metric} is {figure} ({figure.percent}), and must reach {floor or 0:g}%."
+        if output_format == "json":
+            emit(json.render(result))
+            if not passes:
+                notify(verdict)
+        else:
+            show([*text.render(result, paint), *[paint(verdict, "good" if passes else "error")] * (floor is not None)])
+        return int(not passes or bool(result.since and result.since.regressions))

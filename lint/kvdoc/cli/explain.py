@@ -1,0 +1,66 @@
+"""kvdoc explain"""
+
+import os
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kvdoc.cli.session import common_options, session, show
+from kvdoc.model import UserError
+from kvdoc.prose import did_you_mean
+from kvdoc.report.terminal import Paint
+
+if TYPE_CHECKING:
+    from kvdoc.engine import Analysis
+
+
+def _complete(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[Any]:
+    from click.shell_completion import CompletionItem
+
+    from kvdoc_rules.registry import RULESET
+
+    return [name for name in RULESET.rules if name.startswith(typed)] or [CompletionItem(typed, type="dir")]
+
+
+@click.command()
+@click.argument("subject", metavar="[RULE|PACKAGE]", required=False, shell_complete=_complete)
+@common_options
+def explain(subject: str | None, **options: Any) -> None:
+    """Show a rule's page, or why a package has its status. With no argument, list the rules."""
+    from kvdoc import builtin
+    from kvdoc.cache import Cache
+    from kvdoc.report import package_page, rule_page
+    from kvdoc_rules.registry import RULESET
+
+    paint = Paint.for_stdout()
+    if subject is None:
+        show(f"{paint(name.ljust(24), 'bold')} {rule_page.paragraphs(r)[0]}" for name, r in RULESET.rules.items())
+    elif rule := RULESET.rules.get(subject.lower()):
+        presets = builtin.load(RULESET.folder, "presets.yaml", Cache(None, []))[0]
+        show([paint(rule.name, "bold"), rule_page.describe(rule, presets), "", rule_page.page(rule)])
+    else:
+        # The folder is not entered as a named one would be: the question is what an ordinary run makes of it.
+        with session([subject] if os.path.lexists(subject) else [], whole=True, **options) as analysis:
+            show(package_page.render(analysis, _package(analysis, subject), paint))
+
+
+def _package(analysis: "Analysis", subject: str) -> str:
+    """A package by its path from here or from the root, or by its folder's name."""
+    from kvdoc.walker.root import relative
+
+    found = analysis.found
+    exists = os.path.lexists(subject)
+    path = relative(os.path.realpath(subject), analysis.place.root) if exists else subject.strip("/")
+    if why := found.passed_over.get(path):
+        raise UserError(f"{path} is not a package: {why}. `packages` in .kvdoc.yaml replaces this guesswork.")
+    if exists and (owner := analysis.owner(path)):
+        return owner
+    matches = [known for known in found.layouts if known == path] or [
+        k for k in found.layouts if k.endswith("/" + path)
+    ]
+    if len(matches) > 1:
+        raise UserError(f"`{subject}` could be any of {', '.join(matches)}.")
+    if not matches:
+        hint = did_you_mean(subject, [*analysis.ruleset.rules, *found.layouts]) or ". `kvdoc explain` lists the rules."
+        raise UserError(f"`{subject}` is neither a rule nor a package{hint}")
+    return matches[0]

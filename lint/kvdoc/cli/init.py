@@ -1,0 +1,104 @@
+"""kvdoc init"""
+
+import os
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kvdoc.cli.session import common_options, require_packages, session, show
+from kvdoc.model import LACKING, Coverage, UserError
+from kvdoc.prose import count
+from kvdoc.report.terminal import safe
+from kvdoc.settings import CONFIG_NAME
+
+if TYPE_CHECKING:
+    from kvdoc.engine import Analysis
+
+CONFIG = """\
+# kvdoc's settings. Every key is optional, and `kvdoc explain` lists the rules.
+preset: {preset}
+
+# `kvdoc coverage` fails below this percentage of the packages that owe the section. Raise it as you go.
+fail-under: {floor}
+
+# Where kvdoc is wrong about a package (`kvdoc explain PATH` shows its evidence):
+# exempt:
+#   path/to/package: Why the model never sees it.
+# model-visible: [path/to/package]
+# exclude: [path/to/folder]
+
+# rules:
+#   stale-quote: error
+"""
+
+SNIPPETS = """\
+To check each commit, add to .pre-commit-config.yaml:
+
+  repos:
+    - repo: {url}
+      rev: {rev}
+      hooks:
+        - id: kvdoc
+
+To gate pull requests, add these steps to a CI job:
+
+  - run: pip install git+{url}@{rev}
+  - run: kvdoc check --format github
+
+For GitLab, use `--format gitlab` and keep the output as a `codequality` report."""
+
+
+@click.command()
+@click.argument("path", default=".", type=click.Path())
+@common_options
+def init(path: str, **options: Any) -> None:
+    """Write a config and a baseline that fit this repository, so that only new findings fail."""
+    with session([path], whole=True, **options) as analysis:
+        from kvdoc import baseline
+        from kvdoc.files import write_atomically
+
+        require_packages(analysis)
+        if options["config"]:
+            raise UserError(f"init writes {CONFIG_NAME}, so it takes no --config.")
+        root = analysis.place.root
+        required = Coverage.of(analysis.outcomes, {}).required
+        lines = [_overview(analysis), ""]
+        if os.path.lexists(config := os.path.join(root, CONFIG_NAME)):
+            lines.append(f"Kept {CONFIG_NAME}.")
+        else:
+            floor = required.covered * 100 // required.total if required.total else 100
+            write_atomically(config, CONFIG.format(preset=analysis.settings.preset, floor=floor).encode())
+            lines.append(f"Wrote {CONFIG_NAME}.")
+        if os.path.lexists(os.path.join(root, baseline.BASELINE_NAME)):
+            new = baseline.compare(analysis, baseline.read(root)).new
+            advice = f" It lacks {count(len(new), 'finding')}; `kvdoc check --update-baseline` adds them." * bool(new)
+            lines.append(f"Kept {baseline.BASELINE_NAME}.{advice}")
+        else:
+            known = baseline.update(analysis, [])
+            lines.append(
+                f"Wrote {baseline.BASELINE_NAME} with {count(len(known), 'known finding')}. Only new ones will fail."
+            )
+        lacking = [outcome.path for outcome in analysis.outcomes if outcome.status in LACKING]
+        lines += [safe(f"To start on the first package: kvdoc check --fix {path}") for path in lacking[:1]]
+        url, rev = _origin()
+        show([*lines, "", SNIPPETS.format(url=safe(url), rev=safe(rev))])
+
+
+def _overview(analysis: "Analysis") -> str:
+    outcomes = analysis.outcomes
+    visible = sum(bool(outcome.evidence) for outcome in outcomes)
+    lacking = sum(outcome.status in LACKING for outcome in outcomes)
+    return f"Found {count(len(outcomes), 'package')}: {visible} model-visible, {lacking} lacking the section."
+
+
+def _origin() -> tuple[str, str]:
+    """The git URL and commit that this kvdoc was installed from, where pip recorded them."""
+    import json
+    from importlib.metadata import distributions
+    from urllib.parse import urlsplit
+
+    records = [json.loads(found.read_text("direct_url.json") or "{}") for found in distributions(name="kvdoc")]
+    for record in records:
+        if "vcs_info" in record and not urlsplit(record["url"]).password:
+            return record["url"], record["vcs_info"]["commit_id"]
+    return "<kvdoc's git URL>", "<tag or commit>"

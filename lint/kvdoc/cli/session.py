@@ -1,0 +1,104 @@
+"""The options that commands share, and the steps from them to an analysis."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+import kvdoc
+import kvdoc_rules
+from kvdoc.model import UserError
+from kvdoc.report.terminal import safe
+from kvdoc.walker.listing import start_listing
+from kvdoc.walker.root import Place, locate
+
+if TYPE_CHECKING:
+    from kvdoc.engine import Analysis
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+paths_argument = click.argument("paths", nargs=-1, type=click.Path(readable=False))
+staged_option = click.option("--staged", is_flag=True, help="Judge the repository as git's index has it.")
+since_option = click.option("--since", metavar="REF", help="Compare with the merge base of REF and HEAD.")
+
+
+def common_options(command: Command) -> Command:
+    for option in (
+        click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
+        click.option("--preset", metavar="NAME", help="recommended or strict, in place of the config's."),
+        click.option("--config", metavar="FILE", type=click.Path(), help="Use this file in place of .kvdoc.yaml."),
+    ):
+        command = option(command)
+    return command
+
+
+@contextmanager
+def session(
+    paths: Sequence[str],
+    *,
+    config: str | None,
+    preset: str | None,
+    no_cache: bool,
+    select: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    staged: bool = False,
+    fixing: bool = False,
+    whole: bool = False,
+) -> Iterator["Analysis"]:
+    """With `whole`, the paths only say where the root is."""
+    place = locate(paths)
+    place = Place(place.root, place.top, ["."], []) if whole else place
+    # A fix is made to the files on disk, so it must start from them.
+    finish_listing = start_listing(place, staged=staged, staged_content=staged and not fixing)
+
+    # These load while git works.
+    from kvdoc.cache import Cache
+    from kvdoc.config.load import choose_rules, load_settings
+    from kvdoc.engine import Analysis
+    from kvdoc_rules.registry import RULESET
+
+    code_folders = [os.path.dirname(module.__file__ or "") for module in (kvdoc, kvdoc_rules)]
+    cache = Cache(None if no_cache else place.root, code_folders)
+    settings = choose_rules(load_settings(place.root, config, preset, RULESET, cache), select, ignore, RULESET)
+    yield Analysis(finish_listing(), place, settings, RULESET, cache)
+    cache.save()
+
+
+def require_packages(analysis: "Analysis") -> None:
+    """A gate that found nothing to check must not pass."""
+    found, place = analysis.found, analysis.place
+    if not found.layouts:
+        why = "".join(f" {folder} was passed over: {why}." for folder, why in list(found.passed_over.items())[:1])
+        staged = " Only files that git's index lists count." if analysis.tree.is_index else ""
+        raise UserError(
+            f"no packages found in {place.root}.{why}{staged} A package is a folder with package.json, pyproject.toml,"
+            " setup.py, Cargo.toml or go.mod; `packages` in .kvdoc.yaml can name others."
+        )
+    if not analysis.selected and not place.files and not all(map(analysis.is_excluded, place.folders)):
+        raise UserError(f"no packages found in {', '.join(place.folders)}.")
+
+
+def show(lines: Iterable[str]) -> None:
+    """Text for a person, in the console's own encoding."""
+    _write("".join(line + "\n" for line in lines).encode(sys.stdout.encoding, "backslashreplace"))
+
+
+def emit(document: str) -> None:
+    """A document for a program: UTF-8, whatever the console's encoding."""
+    _write(document.encode(errors="replace") + b"\n" * (not document.endswith("\n")))
+
+
+def notify(message: str) -> None:
+    print(safe(message), file=sys.stderr)
+
+
+def _write(data: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Whoever was reading has seen enough. The exit status still tells what was found.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,8 @@
+"""kvdoc trace"""
+
+import click
+
+
+@click.command()
+def trace() -> None:
+    pass

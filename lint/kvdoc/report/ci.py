@@ -1,0 +1,21 @@
+"""What the CI formats share."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from kvdoc.cache import digest
+from kvdoc.model import Finding
+from kvdoc.report.terminal import safe
+
+
+def full_text(finding: Finding) -> str:
+    notes = [f"{related.span}: {related.note}" for related in finding.related]
+    return "\n".join(map(safe, [finding.message, *notes, finding.help]))
+
+
+def fingerprinted(findings: list[Finding]) -> Iterator[tuple[Finding, str]]:
+    """A fingerprint survives edits around its finding, and no two are equal."""
+    seen: Counter[tuple[str, str, str]] = Counter()
+    for finding in findings:
+        seen[finding.identity] += 1
+        yield finding, digest(finding.identity, seen[finding.identity])

@@ -1,0 +1,31 @@
+"""GitHub Actions workflow commands."""
+
+from kvdoc.report.ci import full_text
+from kvdoc.report.terminal import Paint, safe
+from kvdoc.report.text import summary
+from kvdoc.result import Result
+
+
+def render(result: Result) -> str:
+    # GitHub places annotations from the top of the repository, which may be above the root.
+    git = result.analysis.tree.git
+    prefix = git.prefix if git else ""
+    lines = []
+    for finding in result.findings:
+        span = finding.span
+        place = f"file={_property(prefix + span.path)},line={span.line},col={span.column}"
+        lines.append(
+            f"::{finding.severity} {place},title={_property('kvdoc ' + finding.rule)}::{_data(full_text(finding))}"
+        )
+    for change in result.since.interface_changes if result.since else ():
+        text = safe(f"{change.package}: {' and '.join(change.what)} changed")
+        lines.append(f"::notice title=kvdoc interface change::{_data(text)}")
+    return "\n".join([*lines, *summary(result, Paint(colour=False))])
+
+
+def _data(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return safe(_data(text).replace(":", "%3A").replace(",", "%2C"))

@@ -1,0 +1,114 @@
+"""Why a package has its status."""
+
+from collections.abc import Iterator
+
+from kvdoc import paths
+from kvdoc.engine import Analysis
+from kvdoc.package import Package
+from kvdoc.prose import count
+from kvdoc.readme.facts import CACHE, cache_class
+from kvdoc.report.terminal import Paint
+from kvdoc.report.text import Places, finding_lines
+from kvdoc.source import files
+from kvdoc.source.facts import REST_MARKER
+
+MAX_LISTED = 12
+_STATUSES = {
+    "documented": "Every entry has its three fields.",
+    "short-form": "It uses the short form, with its KV Cache effect field.",
+    "incomplete": "The section is begun, but a field is absent or empty.",
+    "missing": "It owes the section, and has none.",
+    "exempt": "The config exempts it.",
+    "not-required": "Nothing in its shipped source writes request content, and it has no section.",
+}
+
+
+def render(analysis: Analysis, path: str, paint: Paint) -> Iterator[str]:
+    package = analysis.project.package(path)
+    places = Places(analysis.tree, paint)
+    yield f"{paint(path, 'bold')}: {paint(package.status, 'bold')}"
+    yield _STATUSES[package.status] + " The strict preset asks it of every package." * package.settings.strict
+    findings = [finding for finding in analysis.findings if finding.package == path]
+    sections = {
+        "Evidence": _evidence(package, places, paint),
+        "Entries": map(paint, _entries(package)),
+        "Config": map(paint, _config(package)),
+        "Tool order": map(paint, _tool_orders(package)),
+        "Skipped files": map(paint, _skipped(package)),
+        "Findings": (line for finding in findings for line in finding_lines(finding, places, paint)),
+        "To overrule": map(paint, _overruling(package)),
+    }
+    for title, lines in sections.items():
+        if body := [f"  {line}" for line in lines]:
+            yield from ("", paint(title, "bold"), *body)
+
+
+def _evidence(package: Package, places: Places, paint: Paint) -> Iterator[str]:
+    for evidence in package.evidence[:MAX_LISTED]:
+        strength = "sure" if evidence.sure else "likely"
+        yield paint(
+            f"{places.path(evidence.span.path)}:{evidence.span.line}: {evidence.meaning} ({evidence.signal}, {strength})"
+        )
+        yield from places.excerpt(evidence.span)
+    if len(package.evidence) > MAX_LISTED:
+        yield f"and {len(package.evidence) - MAX_LISTED} more"
+    if not package.evidence:
+        yield f"None, in {count(len(package.sources), 'shipped source file')}."
+
+
+def _entries(package: Package) -> Iterator[str]:
+    for entry in package.readme.entries:
+        field = entry.field(CACHE)
+        yield f"{package.at(entry.line)}: {entry.title or 'untitled'} ({cache_class(field.text if field else '')})"
+
+
+def _config(package: Package) -> Iterator[str]:
+    settings = package.settings
+    lists = {
+        "packages": settings.packages or {},
+        "model-visible": settings.model_visible,
+        "exempt": settings.exempt,
+        "short-form": settings.short_form,
+    }
+    for key, listed in lists.items():
+        if pattern := paths.first_match(listed, package.path):
+            listing = listed[pattern]
+            yield f"{listing.span}: `{key}` lists {pattern}" + (f": {listing.reason}" if listing.reason else "")
+    for pattern, listing in settings.exclude.items():
+        if pattern.lstrip("/").startswith((package.path + "/", "*")) or "/" not in pattern.rstrip("/"):
+            yield f"{listing.span}: `exclude` leaves out {pattern}"
+
+
+def _tool_orders(package: Package) -> Iterator[str]:
+    for path, data in package.data.items():
+        for order in data.tool_orders:
+            names = [name or "(computed)" for name, _ in order.names]
+            # The harness sorts as JavaScript does, by UTF-16 code unit.
+            rest = sorted(package.project.tools - set(names), key=lambda name: name.encode("utf-16-be"))
+            tools = [tool for name in names for tool in (rest if name == REST_MARKER else [name])]
+            yield f"{path}:{order.spot[0]}: {', '.join(tools)}"
+
+
+def _skipped(package: Package) -> Iterator[str]:
+    yield from (f"{path} {source.skipped}" for path, source in package.sources.items() if source.skipped)
+    layout = package.layout
+    code = [path for path in layout.files if files.suffix(path) in files.GRAMMARS]
+    unshipped = [f"{path} is {why}" for path in code if (why := files.why_unshipped(layout.inner(path)))]
+    yield from unshipped[:MAX_LISTED]
+    if len(unshipped) > MAX_LISTED:
+        yield f"and {len(unshipped) - MAX_LISTED} more that are not shipped"
+
+
+def _overruling(package: Package) -> Iterator[str]:
+    if package.exemption:
+        yield "Remove it from `exempt` in .kvdoc.yaml."
+    elif package.evidence or package.settings.strict:
+        yield f"If the model never sees it, add to .kvdoc.yaml:  exempt: {{{package.path}: the reason}}"
+        yield from (
+            f"If a file is not shipped, add:  exclude: [{evidence.span.path}]"
+            for evidence in package.evidence[:1]
+            if evidence.kind != "config"
+        )
+    else:
+        yield f"If the model does see it, add to .kvdoc.yaml:  model-visible: [{package.path}]"
+        yield "To teach kvdoc your framework's API, add a pattern under `signals`."

@@ -1,0 +1,92 @@
+"""Findings for a person at a terminal."""
+
+import os
+from collections.abc import Iterator
+from functools import lru_cache
+
+from kvdoc.baseline import BASELINE_NAME
+from kvdoc.model import Finding, Span
+from kvdoc.prose import count
+from kvdoc.report.terminal import Paint
+from kvdoc.result import Result
+from kvdoc.since import Since
+from kvdoc.walker.tree import Tree
+
+EXCERPT_WIDTH = 140
+MAX_LISTED = 10
+
+
+class Places:
+    """Shows places as paths that open from the working directory, with their lines."""
+
+    def __init__(self, tree: Tree, paint: Paint) -> None:
+        self._root = tree.root
+        self._at_root = os.getcwd() == tree.root
+        self._paint = paint
+        self._lines = lru_cache(8)(lambda path: tree.text(path).split("\n"))
+
+    def path(self, path: str) -> str:
+        return path if self._at_root else os.path.relpath(os.path.join(self._root, path))
+
+    def excerpt(self, span: Span) -> Iterator[str]:
+        line = "".join(self._lines(span.path)[span.line - 1 : span.line])
+        start = span.column - 41 if span.column > EXCERPT_WIDTH - 40 else 0
+        if shown := line[start : start + EXCERPT_WIDTH].strip():
+            shown = "…" * bool(start) + shown + "…" * (len(line) > start + EXCERPT_WIDTH)
+            yield f"{self._paint(f'{span.line:>5} |', 'dim')} {self._paint(shown)}"
+
+
+def render(result: Result, paint: Paint) -> Iterator[str]:
+    places = Places(result.analysis.tree, paint)
+    for finding in result.findings:
+        yield from finding_lines(finding, places, paint)
+        yield ""
+    yield from summary(result, paint)
+
+
+def finding_lines(finding: Finding, places: Places, paint: Paint) -> Iterator[str]:
+    span = finding.span
+    where = paint(f"{places.path(span.path)}:{span.line}:{span.column}:", "bold")
+    yield f"{where} {paint(f'{finding.severity}[{finding.rule}]', finding.severity)} {paint(finding.message)}"
+    yield from places.excerpt(span)
+    for related in finding.related:
+        yield f"  {paint('note:', 'note')} {paint(f'{places.path(related.span.path)}:{related.span.line}: {related.note}')}"
+        yield from places.excerpt(related.span)
+    yield f"  {paint('help:', 'note')} {paint(finding.help)}"
+
+
+def summary(result: Result, paint: Paint) -> Iterator[str]:
+    if result.since:
+        yield f"{count(len(result.since.changed), 'package')} changed since {paint(result.since.ref)}."
+        yield from interface_changes(result.since, paint)
+    if result.fixed:
+        are = "is" if len(result.fixed) == 1 else "are"
+        yield f"{count(len(result.fixed), 'baseline finding')} {are} fixed; `kvdoc check --update-baseline` drops them:"
+        yield from (f"  {paint(f'{entry.path}: {entry.rule}')}" for entry in result.fixed[:MAX_LISTED])
+        yield from [f"  and {len(result.fixed) - MAX_LISTED} more"] * (len(result.fixed) > MAX_LISTED)
+    errors, warnings = result.errors, len(result.findings) - result.errors
+    tally = [count(number, noun) for number, noun in ((errors, "error"), (warnings, "warning")) if number]
+    verdict = (
+        paint(f"{' and '.join(tally)}.", "error" if errors else "warning") if tally else paint("No findings.", "good")
+    )
+    if fixable := sum(finding.fixable for finding in result.findings):
+        verdict += f" `kvdoc check --fix` can start on {fixable}."
+    if result.known:
+        verdict += f" {len(result.known):,} known in {BASELINE_NAME} (`--no-baseline` shows them)."
+    yield verdict
+    yield coverage_line(result)
+
+
+def coverage_line(result: Result) -> str:
+    figures = result.coverage
+    return (
+        f"Coverage: {figures.required} required ({figures.required.percent}), "
+        f"{figures.packages} packages, {figures.readmes} READMEs."
+    )
+
+
+def interface_changes(since: Since, paint: Paint) -> Iterator[str]:
+    if since.interface_changes:
+        yield paint("Interface changes, for a reviewer to see:", "warning")
+    for change in since.interface_changes:
+        yield f"  {paint(change.package)}: {' and '.join(change.what)} changed"
