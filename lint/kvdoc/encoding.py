@@ -1,7 +1,11 @@
-"""Turns a file's bytes into text with plain line feeds."""
+"""Turns a file's bytes into text with plain line feeds, and states the limits on input."""
 
 MAX_TEXT_BYTES = 2 * 1024 * 1024
 MAX_DOCUMENT_BYTES = 50 * 1024 * 1024
+MAX_DEPTH = 100
+MAX_NODES = 1_000_000
+TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels"
+TOO_MANY = "has more than the limit of a million nodes, counting what aliases expand to"
 
 
 class Unreadable(Exception):

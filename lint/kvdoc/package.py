@@ -130,6 +130,8 @@ class Package:
             for hit in source.hits
             if hit.kind in KIND_ORDER
         ]
+        # Several signals may match one line; the surest speaks for it.
+        found = list({(e.span.path, e.span.line, e.kind): e for e in sorted(found, key=lambda e: e.sure)}.values())
         if pattern := paths.first_match(self.settings.model_visible, self.path):
             found.append(Evidence(self.settings.model_visible[pattern].span, "config", "config", sure=False))
         return tuple(sorted(found, key=lambda e: (not e.sure, KIND_ORDER.index(e.kind), e.span)))

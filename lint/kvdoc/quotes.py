@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from kvdoc.source.facts import HOLE, Strings, Text
@@ -137,7 +138,8 @@ class Corpus:
 
 def _gaps(quote: list[Word], source: list[Word]) -> tuple[list[_Gap], int]:
     """The stretches before, between and after the runs that both share, and how many words those hold."""
-    ours, theirs = [word.text for word in quote], [word.text for word in source]
+    # Placeholders match nothing here, not even each other, so that each lands in a gap with all that it stands for.
+    ours, theirs = [word.text for word in quote], [word.text.replace(HOLE, " ") for word in source]
     start = _window_start(ours, theirs)
     matcher = SequenceMatcher(None, ours, theirs[start : start + len(ours) + 2 * WINDOW], autojunk=len(ours) > WINDOW)
     runs = [(a, b + start, size) for a, b, size in matcher.get_matching_blocks() if size]
@@ -166,7 +168,7 @@ def _window_start(ours: list[str], theirs: list[str]) -> int:
     if len(theirs) <= len(ours) + 2 * WINDOW:
         return 0
     pairs = _pairs(ours)
-    hits = Counter(at // WINDOW for at, pair in enumerate(zip(theirs, theirs[1:], strict=False)) if pair in pairs)
+    hits = Counter(at // WINDOW for at, pair in enumerate(pairwise(theirs)) if pair in pairs)
     return max(0, (hits.most_common(1)[0][0] if hits else 0) * WINDOW - WINDOW // 2 - len(ours) // 2)
 
 
@@ -177,18 +179,14 @@ def _fits(ours: list[Word], theirs: list[Word], leading: bool, trailing: bool) -
         return True
     if HOLE not in source:
         return False
-    # The quote may begin or end inside the value that fills the source's placeholder.
-    if leading or trailing:
-        return quote.endswith(source.rpartition(HOLE)[2]) if leading else quote.startswith(source.partition(HOLE)[0])
-    heads, tails = (
-        [text.partition(HOLE)[0] for text in (quote, source)],
-        [t.rpartition(HOLE)[2] for t in (quote, source)],
-    )
-    return (
-        HOLE in quote
-        and max(heads, key=len).startswith(min(heads, key=len))
-        and max(tails, key=len).endswith(min(tails, key=len))
-    )
+    if HOLE not in quote:
+        # The quote may begin or end inside the value that fills the source's placeholder.
+        begins_inside = leading and quote.endswith(source.rpartition(HOLE)[2])
+        return begins_inside or (trailing and quote.startswith(source.partition(HOLE)[0]))
+    head, longer_head = sorted((text.partition(HOLE)[0] for text in (quote, source)), key=len)
+    tail, longer_tail = sorted((text.rpartition(HOLE)[2] for text in (quote, source)), key=len)
+    heads_agree = longer_head.startswith(head) or (leading and longer_head.endswith(head))
+    return heads_agree and (longer_tail.endswith(tail) or (trailing and longer_tail.startswith(tail)))
 
 
 def _globs(pattern: str, text: str) -> bool:
@@ -219,21 +217,28 @@ def _starts_line(words: list[Word], at: int) -> bool:
 
 
 def _drift(quote: list[Word], source: list[Word], gap: _Gap, path: str, text: Text) -> Drift:
+    (a, a_stop), (b, b_stop) = ((part.start, part.stop) for part in gap)
+    while a < a_stop and b < b_stop and quote[a].text == source[b].text:
+        a, b = a + 1, b + 1
+    while a < a_stop and b < b_stop and quote[a_stop - 1].text == source[b_stop - 1].text:
+        a_stop, b_stop = a_stop - 1, b_stop - 1
+    gap = _Gap(slice(a, a_stop), slice(b, b_stop))
     ours, theirs = quote[gap.quote], source[gap.source]
     # At either end, the source's further words are no part of the difference.
     if gap.quote.start == 0:
         theirs = theirs[-len(ours) - 1 :]
     elif gap.quote.stop == len(quote):
         theirs = theirs[: len(ours) + 1]
+    following = quote[gap.quote.stop : gap.quote.stop + CONTEXT]
     parts = [
         _spell(quote[max(gap.quote.start - CONTEXT, 0) : gap.quote.start]),
         f"[-{_spell(ours)}-]" if ours else "",
         f"{{+{_spell(theirs)}+}}" if theirs else "",
-        _spell(quote[gap.quote.stop : gap.quote.stop + CONTEXT]),
     ]
+    diff = " ".join(filter(None, parts)) + " " * bool(following and following[0].spaced) + _spell(following)
     place = (theirs or source[max(gap.source.start - 1, 0) :])[0]
     quote_line = quote[min(gap.quote.start, len(quote) - 1)].line
-    return Drift(path, text.line + min(place.line, text.extra_lines), quote_line, " ".join(filter(None, parts)))
+    return Drift(path, text.line + min(place.line, text.extra_lines), quote_line, diff)
 
 
 def _spell(words: list[Word]) -> str:
@@ -251,4 +256,4 @@ def _weight(words: list[Word]) -> int:
 
 def _pairs(words: list[str]) -> set[tuple[str, str]]:
     words = [word for word in words if word[0].isalnum()]
-    return set(zip(words, words[1:], strict=False))
+    return set(pairwise(words))

@@ -2,12 +2,7 @@
 
 import yaml
 
-from kvdoc.encoding import Unreadable
-
-MAX_DEPTH = 100
-MAX_NODES = 1_000_000
-TOO_DEEP = f"is nested deeper than the limit of {MAX_DEPTH} levels"
-TOO_MANY = "has more than the limit of a million nodes, once aliases are expanded"
+from kvdoc.encoding import MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY, Unreadable
 
 
 def compose(text: str) -> list[yaml.Node]:
@@ -86,4 +81,6 @@ def _check_limits(text: str) -> None:
             nodes += size
             heights[-1] = max(heights[-1], height)
         if nodes > MAX_NODES or len(opened) + heights[-1] > MAX_DEPTH:
-            raise Unreadable(TOO_MANY if nodes > MAX_NODES else TOO_DEEP, event.start_mark.line + 1)
+            raise Unreadable(
+                TOO_MANY if nodes > MAX_NODES else TOO_DEEP, event.start_mark.line + 1 if event.start_mark else 1
+            )

@@ -1,5 +1,6 @@
 """kvdoc check"""
 
+import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -100,7 +101,7 @@ def _fix(
             # A patch must keep its bytes, so only a terminal gets the escaped form.
             lines = list(change.diff())
             styles = {"+": "green", "-": "red"}
-            if click.get_text_stream("stdout").isatty():
+            if sys.stdout.isatty():
                 show(paint(line.rstrip("\r\n"), styles.get(line[0], "")) for line in lines)
             else:
                 emit("".join(lines))

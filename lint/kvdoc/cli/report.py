@@ -1,13 +1,23 @@
 """kvdoc report"""
 
 import os
+import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
 import click
 
-from kvdoc.cli.session import common_options, emit, notify, paths_argument, require_packages, session, since_option
+from kvdoc.cli.session import (
+    common_options,
+    emit,
+    notify,
+    output_option,
+    paths_argument,
+    require_packages,
+    session,
+    since_option,
+)
 
 MODULES = {"html": "html", "markdown": "markdown", "json": "details", "svg": "badge", "shields": "shields"}
 SUFFIXES = {".html": "html", ".htm": "html", ".md": "markdown", ".json": "json", ".svg": "svg"}
@@ -21,7 +31,7 @@ SUFFIXES = {".html": "html", ".htm": "html", ".md": "markdown", ".json": "json",
     type=click.Choice(list(MODULES)),
     help="The default follows the output file's suffix, and is otherwise html.",
 )
-@click.option("--output", "-o", metavar="FILE", type=click.Path(readable=False), help="Write here, not to stdout.")
+@output_option
 @since_option
 @common_options
 def report(
@@ -29,7 +39,7 @@ def report(
 ) -> None:
     """Write the coverage report: a page, a pull-request comment, data or a badge."""
     output_format = output_format or SUFFIXES.get(os.path.splitext(output or "")[1].lower(), "html")
-    if output is None and output_format == "html" and click.get_text_stream("stdout").isatty():
+    if output is None and output_format == "html" and sys.stdout.isatty():
         raise click.UsageError("an HTML page is no use on a terminal. Try: kvdoc report --output kvdoc.html")
     with session(paths, **options) as analysis:
         from kvdoc import baseline

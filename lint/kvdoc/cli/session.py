@@ -22,6 +22,9 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 paths_argument = click.argument("paths", nargs=-1, type=click.Path(readable=False))
 staged_option = click.option("--staged", is_flag=True, help="Judge the repository as git's index has it.")
+output_option = click.option(
+    "--output", "-o", metavar="FILE", type=click.Path(readable=False), help="Write to this file, not to stdout."
+)
 since_option = click.option("--since", metavar="REF", help="Compare with the merge base of REF and HEAD.")
 
 

@@ -1,8 +1,61 @@
 """kvdoc trace"""
 
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
 import click
+
+from kvdoc.cli.session import common_options, emit, notify, output_option, session, show
+from kvdoc.report.terminal import Paint
+from kvdoc.trace import CAUSES
+from kvdoc.walker.root import is_project
 
 
 @click.command()
-def trace() -> None:
-    pass
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option("--format", "output_format", type=click.Choice(["text", "json", "html"]), help="The default is text.")
+@click.option(
+    "--allow",
+    metavar="CAUSE",
+    multiple=True,
+    type=click.Choice(CAUSES),
+    help=f"Pass breaks of this cause: {', '.join(CAUSES)}.",
+)
+@output_option
+@common_options
+def trace(
+    files: Sequence[str], output_format: str | None, allow: Sequence[str], output: str | None, **options: Any
+) -> int:
+    """Show where recorded requests lose their prefix, and whose text it is.
+
+    FILE is JSON Lines, JSON, a VCR cassette or HAR.
+    """
+    from kvdoc.files import write_output
+    from kvdoc.trace import run, views
+    from kvdoc.trace.owners import Owners
+
+    with ExitStack() as stack:
+        folder = _project_folder(files[0])
+        owners = Owners(stack.enter_context(session([folder], whole=True, **options))) if folder else None
+        result = run.trace(files, owners, allow)
+    output_format = output_format or {"html": "html", "json": "json"}.get((output or "").rpartition(".")[2], "text")
+    if output_format == "text" and not output:
+        show(views.text(result, Paint.for_stdout()))
+    else:
+        plain = "\n".join(views.text(result, Paint(colour=False))) if output_format == "text" else None
+        document = plain or (views.json if output_format == "json" else views.html)(result)
+        if output:
+            write_output(output, document)
+            notify(f"Wrote {output}. {views.summary(result)}")
+        else:
+            emit(document)
+    return int(any(map(result.fails, result.steps)))
+
+
+def _project_folder(recording: str) -> str | None:
+    """Where to look for owners. A folder that is no project may be a home directory, which is not ours to walk."""
+    here, beside = os.getcwd(), os.path.dirname(os.path.abspath(recording))
+    folders = [beside, here] if beside.startswith(here + os.sep) else [here, beside]
+    return next(filter(is_project, folders), None)

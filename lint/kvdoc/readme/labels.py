@@ -107,12 +107,12 @@ def _split_table(block: Block, rows: list[str], lines: list[str], names: Names) 
         yield block
         return
     plain = len(header) == 2 and block.kind == "paragraph" and all(line in fields for line, _ in table[1:])
-    for line, row in table:
+    for line, values in table:
         if line in fields:
             # Only a table that holds nothing but fields can be rewritten row by row.
             labels[line].markup = "row" if plain else "cell"
             yield labels[line]
-            yield _piece(block, line, " | ".join(row[1:]))
+            yield _piece(block, line, " | ".join(values[1:]))
         elif line == block.line:
             yield Block("void", line, line + 1, rows[0])
         else:

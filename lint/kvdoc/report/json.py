@@ -1,5 +1,6 @@
 """Version 1 of the JSON output."""
 
+import re
 from typing import Any
 
 from msgspec import json
@@ -10,8 +11,6 @@ from kvdoc.result import Result
 
 def dumps(document: object) -> str:
     """Safe in a log too: a CI runner finds no command in it, and a terminal no control character."""
-    import re
-
     text = json.format(json.encode(document), indent=2).decode()
     text = text.replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[")
     return text if text.isascii() else re.sub("[\x80-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", text)
@@ -26,7 +25,7 @@ def document(result: Result) -> dict[str, Any]:
         "version": 1,
         "coverage": result.coverage,
         "packages": [_package(outcome) for outcome in result.outcomes],
-        "findings": [_finding(finding) for finding in result.findings],
+        "findings": [finding(one) for one in result.findings],
         "baseline": {"known": len(result.known), "fixed": result.fixed},
         "since": result.since,
     }
@@ -45,7 +44,7 @@ def _package(outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
+def finding(finding: Finding) -> dict[str, Any]:
     return {
         "rule": finding.rule,
         "severity": finding.severity,

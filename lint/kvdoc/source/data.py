@@ -18,8 +18,8 @@ _PLAIN_TAGS = tuple(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "floa
 def read_data(text: str, *, is_yaml: bool) -> Data:
     data = Data()
     if "kvdoc" in text:
-        for number, line in enumerate(text.split("\n"), 1):
-            if comment := re.search(r"(?<!\S)#.*", line):
+        for number, row in enumerate(text.split("\n"), 1):
+            if comment := re.search(r"(?<!\S)#.*", row):
                 data.ignores += ignores_in(comment[0], number, comment.start() + 1)
     if not is_yaml or not ("toolOrder" in text or "persona" in text):
         return data

@@ -27,10 +27,11 @@ INSTALLED_FOLDERS = frozenset(["node_modules", "site-packages", "__pycache__", "
 # These hold no shipped source at the top of a package. Further down they are ordinary module names.
 OUTER_FOLDERS = frozenset(
     ["dist", "build", "out", "target", "coverage", "docs", "doc", "bench", "benches", "benchmarks", "spec", "archive"]
-)
+) | {"scripts", "evals"}
 _UNSHIPPED_FOLDERS = (
     TEST_FOLDERS | FIXTURE_FOLDERS | EXAMPLE_FOLDERS | VENDOR_FOLDERS | {"generated", "__generated__", "_generated"}
 ) - {"archive"}
+_TEST_SUPPORT = re.compile(r"_*(?:test[-_]?(?:utils?|helpers?|support|data)|\w+[-_]tests|mocks)_*")
 _UNSHIPPED_NAME = re.compile(
     r"[._-](?:test|tests|spec|test-d|e2e|bench|stories|fixture|fixtures|example|min|bundle|gen|generated|pb2?|pb2_grpc)"
     r"\.\w+$|\.d\.[cm]?ts$|^(?:test_.*\.py|conftest\.py|tests?\.\w+|examples?\.\w+|test[-_]?(?:utils|helpers)\.\w+)$"
@@ -51,7 +52,8 @@ def why_unshipped(inner_path: str) -> str:
     """Why a file, given by its path inside its package, is no evidence. Empty when it is shipped."""
     *folders, name = inner_path.lower().split("/")
     for depth, folder in enumerate(folders):
-        if folder in _UNSHIPPED_FOLDERS or folder[0] == "." or (depth == 0 and folder in OUTER_FOLDERS):
+        outer = depth == 0 and folder in OUTER_FOLDERS
+        if outer or folder in _UNSHIPPED_FOLDERS or folder[0] == "." or _TEST_SUPPORT.fullmatch(folder):
             return f"in a `{folder}` folder"
     return "named as a test, example, declaration or generated file" if _UNSHIPPED_NAME.search(name) else ""
 

@@ -36,7 +36,7 @@ class Step(NamedTuple):
 
 def find_flows(file: File) -> list[Flow]:
     language = file.language
-    flows = []
+    flows: list[Flow] = []
     scopes = None
     for hazard in dict.fromkeys(origin.hazard for origin in language.origins):
         sinks = [sink for sink in language.sinks if hazard in sink.hazards and file.may_match(sink)]
@@ -216,7 +216,8 @@ class _Walk:
             return [], False
         function, start, around = self.scopes.function_of(use), use.range().start.index, set(use.ancestors())
         loops = {node for node in around if re.match("for|while|loop", node.kind())}
-        reaching, overwritten = [], False
+        reaching: list[Binding] = []
+        overwritten = False
         for binding in reversed(bindings):
             self.budget -= 1
             site = binding.site
@@ -246,7 +247,9 @@ class _Walk:
     def _loops_around(self, site: SgNode) -> Iterator[SgNode]:
         """The lists whose order a repeated append copies."""
         for ancestor in site.ancestors():
-            if ((fields := self.nodes.loops.get(ancestor.kind())) and (items := ancestor.field(fields[1]))) or (ancestor.kind() in self.nodes.functions and (items := self.scopes.callback_source(ancestor))):
+            if ((fields := self.nodes.loops.get(ancestor.kind())) and (items := ancestor.field(fields[1]))) or (
+                ancestor.kind() in self.nodes.functions and (items := self.scopes.callback_source(ancestor))
+            ):
                 yield items
 
     def _follows_history(self, message: SgNode) -> bool:

@@ -11,8 +11,10 @@ from kvdoc.source.files import family_of
 from kvdoc.source.strings import Folder
 from kvdoc.source.syntax import File, Search, spot_of
 
-# Code that records requests builds the same objects as code that sends them.
-_OBSERVER = re.compile(r"opentelemetry|gen_ai\.|GenAI[A-Z]\w*(?:Message|Part)|openinference|langfuse|[sS]emConv")
+# Code that records or displays requests builds the same objects as code that sends them.
+_OBSERVER = re.compile(
+    r"""opentelemetry|gen_ai\.|GenAI[A-Z]\w*Part|openinference|langfuse|[sS]emConv|from ["']react["']"""
+)
 _SHORTEST_PROMPT = 8
 
 
@@ -22,31 +24,26 @@ class Signal(Search, kw_only=True):
     # Only a sure signal can raise an error against a README.
     strength: Literal["sure", "likely"] = "likely"
     template: bool = False
-    # Telemetry and logging have this shape too, so it does not count in a file that does either.
+    # Telemetry and user interfaces have this shape too. In such a file, it counts only with text of its own.
     observable: bool = False
 
 
 def as_signal(definition: dict[str, Any]) -> Signal:
     """`pattern: X` is short for `rule: {pattern: X}`."""
-    fields = {"name": "custom"} | definition
+    fields: dict[str, Any] = {"name": "custom"} | definition
     if "pattern" in fields:
         fields["rule"] = fields.get("rule", {}) | {"pattern": fields.pop("pattern")}
     return convert(fields, Signal)
 
 
 def find_hits(file: File, signals: list[Signal]) -> list[Hit]:
-    hits: dict[tuple[int, int, str], Hit] = {}
-    folder = None
-    for signal in signals:
-        if not file.may_match(signal) or (signal.observable and _OBSERVER.search(file.text)):
-            continue
-        for node in file.find(signal):
-            folder = folder or Folder(file)
-            hit = _hit(signal, node, folder)
-            earlier = hits.setdefault((hit.line, hit.column, hit.kind), hit)
-            earlier.sure |= hit.sure
-            earlier.name = earlier.name or hit.name
-    return [hits[key] for key in sorted(hits)]
+    matches = [(signal, node) for signal in signals for node in file.find(signal)]
+    if not matches:
+        return []
+    folder = Folder(file)
+    hits = [(signal, _hit(signal, node, folder)) for signal, node in matches]
+    observes = any(signal.observable for signal, _ in hits) and _OBSERVER.search(file.text)
+    return [hit for signal, hit in hits if hit.sure or not (observes and signal.observable)]
 
 
 def _hit(signal: Signal, node: SgNode, folder: Folder) -> Hit:

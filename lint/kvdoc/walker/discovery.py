@@ -21,9 +21,7 @@ if TYPE_CHECKING:
 CONTAINERS = frozenset(["packages", "crates", "libs", "apps", "plugins", "modules", "services"])
 _SIDE_FOLDERS = files.EXAMPLE_FOLDERS | files.TEST_FOLDERS | files.FIXTURE_FOLDERS | {"templates", "template"}
 _BUILD_FOLDERS = frozenset(["dist", "build", "target", "out"])
-_TOOLING = re.compile(
-    r"(?:scripts?|tools|bin|ci|hack|xtask)/|[^/]*(?:config|rc|shared|workspace|file)\.\w+$|setup\.py$"
-)
+_TOOLING = re.compile(r"(?:script|tools|bin|ci|hack|xtask)/|[^/]*(?:config|rc|shared|workspace|file)\.\w+$|setup\.py$")
 _READ_SUFFIXES = frozenset([*files.GRAMMARS, *files.PROMPT_SUFFIXES, *files.YAML_SUFFIXES])
 _LANGUAGES = (
     "ar|bg|bn|cn|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|ms|nb|nl|no|pl|pt|ro|ru|sk|sr|sv|sw|ta|th|tr|tw"
@@ -134,7 +132,10 @@ class _Survey:
             contained = above_name in CONTAINERS and above not in self.manifests
             if name[0] == "." or name in files.INSTALLED_FOLDERS:
                 return f"it is in `{typed}`"
-            if (name in files.VENDOR_FOLDERS or name in files.FIXTURE_FOLDERS) and depth < len(names):
+            holds_others = (
+                name in files.VENDOR_FOLDERS or name in files.FIXTURE_FOLDERS or name.endswith(("_tests", "-tests"))
+            )
+            if holds_others and depth < len(names):
                 return f"it is in a `{typed}` folder"
             if (
                 name in _SIDE_FOLDERS
@@ -179,6 +180,7 @@ def _workspace_roots(survey: _Survey, layouts: dict[str, Layout]) -> list[str]:
         code = [layout.inner(path) for path in layout.code()]
         if folder == ".":
             strays = [other + "/" for other in survey.manifests if other not in layouts]
+            strays += [name + "/" for name in CONTAINERS if any(path.startswith(name + "/") for path in layouts)]
             gathers = all(_TOOLING.match(path) or path.startswith(tuple(strays)) for path in code)
         else:
             gathers = survey.is_workspace(folder) and not any(path.startswith("src/") for path in code)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kvdoc.model import UserError
 from kvdoc.source.files import INSTALLED_FOLDERS
@@ -139,7 +139,7 @@ def gitignore(lines: list[str]) -> "GitIgnoreSpec":
     """Like git, passes over a line that is no valid pattern."""
     from pathspec import GitIgnoreSpec
 
-    patterns = []
+    patterns: list[Any] = []
     for line in lines:
         try:
             patterns += GitIgnoreSpec.from_lines([line]).patterns

@@ -44,16 +44,31 @@ def locate(given: Sequence[str]) -> Place:
     return Place(root, top, [relative(f, root) for f in folders], [relative(f, root) for f in files])
 
 
+def is_project(folder: str) -> bool:
+    """Whether a folder is in a repository or a package, or holds packages as a monorepo does."""
+    from glob import iglob
+
+    folder = os.path.realpath(folder)
+    below = (
+        file
+        for depth in ("*", "*/*")
+        for name in MANIFESTS
+        for file in iglob(f"packages/{depth}/{name}", root_dir=folder)
+    )
+    return any(map(_is_marked, _upward(folder))) or any(below)
+
+
 def relative(path: str, root: str) -> str:
     return os.path.relpath(path, root).replace(os.sep, "/")
 
 
 def _package_folder(file: str) -> str:
     folder = os.path.dirname(file)
-    for above in _upward(folder):
-        if any(os.path.exists(os.path.join(above, name)) for name in (*MANIFESTS, CONFIG_NAME, ".git")):
-            return above
-    return folder
+    return next(filter(_is_marked, _upward(folder)), folder)
+
+
+def _is_marked(folder: str) -> bool:
+    return any(os.path.exists(os.path.join(folder, name)) for name in (*MANIFESTS, CONFIG_NAME, ".git"))
 
 
 def _upward(folder: str) -> Iterator[str]:

@@ -151,7 +151,8 @@ origins:
         - all:
             - has: {field: left, pattern: '$CHANGED[$_]', regex: '\[[a-z_0-9]+\]$'}
             - has: {field: right, kind: dictionary, regex: '.content.:'}
-      not: {has: {field: left, regex: '\[-1\]|last|latest|current'}}
+      # Marking a cache breakpoint changes no content.
+      not: {any: [{regex: cache_control|cachePoint}, {has: {field: left, regex: '\[-1\]|last|latest|current'}}]}
     sample: messages[2]["content"] = "(removed)"
   - name: transcript
     hazard: flattened

@@ -144,6 +144,8 @@ origins:
     rule:
       kind: assignment_expression
       has: {field: left, pattern: $CHANGED.content, not: {regex: '- ?1[\])]|(?i:last|latest|current)'}}
+      # Marking a cache breakpoint changes no content.
+      not: {regex: 'cache_control|cacheControl|cachePoint'}
     sample: messages[2].content = '(removed)'
   - name: transcript
     hazard: flattened

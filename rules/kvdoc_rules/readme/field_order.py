@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import pairwise
 
 from kvdoc.model import Edit, Finding
 from kvdoc.package import Package
@@ -62,7 +63,7 @@ def field_order(package: Package) -> Iterator[Finding]:
     """
     for entry in package.readme.entries:
         firsts = [field for field in entry.fields if entry.field(field.name) is field]
-        for earlier, field in zip(firsts, firsts[1:], strict=False):
+        for earlier, field in pairwise(firsts):
             if FIELDS.index(field.name) < FIELDS.index(earlier.name):
                 yield Finding(
                     package.at(field.label.line),

@@ -69,7 +69,7 @@ def _lacking(
         what = "code fence" if readme.unclosed.kind == "fence" else "comment"
         message += f": an unclosed {what} hides it"
         line, advice = readme.unclosed.line, f"Close the {what} that opens here."
-    elif miss := next((found + (name,) for name in names if (found := near_miss(name, blocks))), None):
+    elif miss := next(((*found, name) for name in names if (found := near_miss(name, blocks))), None):
         message += f': found "{miss[1]}", did you mean "{miss[2]}"?'
         line, advice, fixable = miss[0].line, "Correct it, or add it under `aliases` in .kvdoc.yaml.", False
     subject = f"{title}/{names[0] if len(names) == 1 else '*'}"

@@ -21,7 +21,7 @@ def unreadable_file(package: Package) -> Iterator[Finding]:
         > One level is plenty.
     """
     twins = package.translations if package.readme.begun else {}
-    for path, readme in {package.layout.readme: package.readme, **twins}.items():
+    for path, readme in {package.layout.readme or "": package.readme, **twins}.items():
         if path and readme.fault:
             advice = "Save it as a plain UTF-8 Markdown file inside the repository."
             if "limit" in readme.fault:

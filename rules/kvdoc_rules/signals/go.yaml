@@ -50,10 +50,10 @@
 - name: prompt-text
   language: go
   kind: prompt
-  words: [You are a, Your task is, 你是一]
+  words: [You are a, Your task is, Your job is, 你是一]
   rule:
     any: [{kind: interpreted_string_literal}, {kind: raw_string_literal}]
-    regex: '^.\s*(You are an? [^.]{0,60}(assistant|agent|expert|AI|model|specialist)|Your task is to|你是一[个名位])'
+    regex: '^.\s*(You are an? [^.]{0,60}(assistant|agent|expert|AI|model|specialist)|Your (task|job) is to|你是一[个名位])'
   sample: var text = "You are a helpful assistant."
 
 - name: request-converter

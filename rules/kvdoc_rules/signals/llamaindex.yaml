@@ -1,16 +1,10 @@
+# Its LLM classes match `model-class` in python.yaml.
 - name: llamaindex-tool
   language: python
   kind: tool
   words: [Tool.from_]
   rule: {kind: call, has: {field: function, regex: 'Tool\.from_(defaults|function)$'}}
   sample: FunctionTool.from_defaults(fn=find)
-
-- name: llamaindex-model
-  language: python
-  kind: adapter
-  words: [FunctionCallingLLM, CustomLLM, (LLM)]
-  rule: {kind: class_definition, has: {field: superclasses, regex: '[( ](FunctionCalling|Custom)?LLM[,)]'}, not: {has: {field: name, regex: Fake|Mock}}}
-  sample: "class Acme(FunctionCallingLLM): ..."
 
 - name: llamaindex-tool
   language: typescript

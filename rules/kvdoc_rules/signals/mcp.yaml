@@ -59,3 +59,13 @@
   words: [AddTool(, WithInstructions(]
   rule: {kind: call_expression, has: {field: function, regex: '\.AddTool$|^server\.WithInstructions$'}}
   sample: func f() { mcp.AddTool(server, tool, run) }
+
+- name: mcp-prompt
+  language: python
+  kind: message
+  words: [.prompt(, .add_prompt(, .from_openapi(]
+  rule:
+    any:
+      - {kind: decorator, regex: '^@[a-z_.]*(mcp|server|app)\.prompt\('}
+      - {kind: call, has: {field: function, regex: '(mcp|server)\.add_prompt$|^FastMCP\.from_openapi$'}}
+  sample: "@mcp.prompt()\ndef review(code): ..."

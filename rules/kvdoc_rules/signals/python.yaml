@@ -129,10 +129,10 @@
 - name: prompt-text
   language: python
   kind: prompt
-  words: [You are a, You MUST, Your task is, 你是一]
+  words: [You are a, You MUST, Your task is, Your job is, 你是一]
   rule:
     kind: string
-    regex: '^[fr]?["'']+\\?\s*(You are an? [^.]{0,60}(assistant|agent|expert|AI|model|specialist)|You MUST (answer|respond|return|call|use)|Your task is to|你是一[个名位])'
+    regex: '^[fr]?["'']+\\?\s*(You are an? [^.]{0,60}(assistant|agent|expert|AI|model|specialist)|You MUST (answer|respond|return|call|use)|Your (task|job) is to|你是一[个名位])'
     not: {inside: {any: [{kind: keyword_argument}, {kind: pair}], regex: '(?i)^[^:=]*(placeholder|example|help)'}}
   sample: text = "You are a helpful assistant."
 
@@ -190,3 +190,28 @@
     regex: token|role
     has: {field: name, regex: '^_?(trim|prune|truncate|compact)_(messages|history|conversation)$'}
   sample: "def trim_messages(messages, max_tokens): ..."
+
+- name: injected-message
+  language: python
+  kind: message
+  observable: true
+  words: ['"role": "user"', "'role': 'user'", 'role="user"', HumanMessage(]
+  rule:
+    any:
+      - {kind: dictionary, has: {regex: '^.role.:\s*.user.'}}
+      - {kind: argument_list, any: [{has: {regex: '^role=.user.'}}, {follows: {regex: ^HumanMessage$}}]}
+    has: {regex: '^.?contents?.?[:=]\s*[\[(]?\s*f?["'']+[^"'']{0,80}[A-Za-z]+ [a-z]+ [a-z]+'}
+  sample: 'messages.append({"role": "user", "content": "Continue from where you stopped."})'
+
+- name: model-class
+  language: python
+  kind: adapter
+  words: [LLM, Llm, ChatModel, ChatCompletionClient]
+  hint: class \w+\([^)]*(LLM|Llm|ChatModel|ChatCompletionClient)\b
+  rule:
+    kind: class_definition
+    all:
+      - has: {field: superclasses, regex: '(LLM|Llm|ChatModel|ChatCompletionClient)[,)\[]'}
+      - has: {field: body, regex: 'def _?a?(chat|generate|create|complete|call|stream)[a-z_]*\('}
+    not: {has: {field: name, regex: Fake|Mock|Replay}}
+  sample: "class Acme(llm.LLM):\n    def chat(self, messages): ..."

@@ -31,12 +31,12 @@
   language: rust
   kind: prompt
   observable: true
-  words: ['"system"', "::System", SystemMessage]
+  words: ['"system"', "::System", "::system(", "::new_system(", SystemMessage]
   rule:
     any:
       - {kind: token_tree, regex: '^\{\s*"role":\s*"system"'}
       - {kind: struct_expression, has: {field: body, has: {regex: '^role:.*("system"|::System)'}}}
-      - {kind: call_expression, has: {field: function, regex: 'SystemMessage(Args)?::(new|default|from)$'}}
+      - {kind: call_expression, has: {field: function, regex: 'SystemMessage(Args)?::(new|default|from)$|Message::(System|system|new_system)$'}}
   sample: 'fn f() { json!({"role": "system", "content": text}); }'
 
 - name: prompt-constant
@@ -50,13 +50,21 @@
       - has: {field: value, regex: '(?s)^include_str|^(r#*)?".{80}|You are', pattern: $TEXT}
   sample: 'const SYSTEM_PROMPT: &str = include_str!("system.md");'
 
+- name: prompt-file
+  language: rust
+  kind: prompt
+  words: [.md", .txt", .j2", .jinja"]
+  hint: (prompt|system)[\w/.-]*\.(md|txt|j2|jinja)"
+  rule: {kind: string_literal, regex: '(prompts?/[^ ]*|system[-_a-z]*|[-_.]prompt)\.(md|txt|j2|jinja)"$'}
+  sample: 'fn f() { include_str!("prompts/summary.md"); }'
+
 - name: prompt-text
   language: rust
   kind: prompt
-  words: [You are a, Your task is]
+  words: [You are a, Your task is, Your job is]
   rule:
     any: [{kind: string_literal}, {kind: raw_string_literal}]
-    regex: '^(r#*)?"\\?\s*(You are an? [^.]{0,60}(assistant|agent|expert|AI|model|specialist)|Your task is to)'
+    regex: '(?m)^((r#*)?"\\?)?\s*(You are an? [^.]{0,60}(assistant|agent|expert|AI|model|specialist)|Your (task|job) is to)'
   sample: 'fn f() { let text = "You are a helpful assistant."; }'
 
 - name: request-converter

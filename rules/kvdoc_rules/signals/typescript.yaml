@@ -8,7 +8,7 @@
   rule:
     kind: object
     all:
-      - has: {kind: pair, regex: '^.?description.?:', has: {field: value, pattern: $TEXT}}
+      - has: {kind: pair, regex: '^.?description.?:', has: {field: value, pattern: $TEXT, not: {regex: '^(z|v|t|Type|Schema)\s*\.'}}}
       - any: [{has: {kind: pair, regex: '^.?name.?:', has: {field: value, pattern: $NAME}}}, {has: {regex: '^(name$|(async )?execute)'}}]
     any:
       - has: {regex: '^.?(inputSchema|input_schema)([^A-Za-z]|$)'}
@@ -112,10 +112,10 @@
 - name: prompt-text
   language: typescript
   kind: prompt
-  words: [You are a, You MUST, Your task is, 你是一]
+  words: [You are a, You MUST, Your task is, Your job is, 你是一]
   rule:
     any: [{kind: string}, {kind: template_string}]
-    regex: '^.\s*(You are an? [^.]{0,60}(assistant|agent|expert|AI|model|specialist)|You MUST (answer|respond|return|call|use)|Your task is to|你是一[个名位])'
+    regex: '^.\s*(You are an? [^.]{0,60}(assistant|agent|expert|AI|model|specialist)|You MUST (answer|respond|return|call|use)|Your (task|job) is to|你是一[个名位])'
     not: {inside: {regex: '^[A-Za-z_.''"]*(?i:placeholder|example|hint|label)[A-Za-z_''"]*[:=]'}}
   sample: const text = 'You are a helpful assistant.'
 
@@ -177,3 +177,16 @@
       - has: {field: name, regex: '^(trim|prune|truncate|compact)(Messages|History|Conversation)$'}
       - regex: '[tT]oken|role'
   sample: function trimMessages(messages, maxTokens) { return messages }
+
+- name: injected-message
+  language: typescript
+  kind: message
+  observable: true
+  words: ["role: 'user'", 'role: "user"']
+  rule:
+    kind: object
+    all:
+      - has: {kind: pair, regex: '^role:\s*.user.'}
+      - has: {kind: pair, regex: '^(content|parts):\s*(\[\s*\{[^}]{0,30}text:\s*)?[`"''][^`"'']{0,80}[A-Za-z]+ [a-z]+ [a-z]+'}
+    not: {has: {regex: '^(id|key|createdAt)([^A-Za-z]|$)'}}
+  sample: "messages.push({ role: 'user', content: 'Continue from where you stopped.' })"

@@ -53,7 +53,7 @@ def stale_quote(package: Package) -> Iterator[Finding]:
             yield Finding(
                 package.at(block.line + 1 + drift.quote_line),
                 f"this quote differs from the source: {drift.diff}",
-                "Copy the source's text into the README, or restore the source. [-README-] and {+source+} mark the words.",
+                "The diff reads [-README-] {+source+}. Copy the source's text into the README, or restore the source.",
                 entry.title,
                 (Related(Span(drift.path, drift.line), "the nearest source text is here"),),
             )

@@ -64,6 +64,7 @@ def _is_quoted(package: Package, span: Span, hit: Hit, said: str) -> bool:
     known = text is not None and text.value != HOLE
     # Where the text is computed, a quote of any of the package's strings may be it.
     corpus = Corpus({path: Strings([text])} if text and known else package.strings)
-    inline = re.findall(r'`([^`\n]{12,})`|["“]([^"“”\n]{12,})["”]', said) if known else []
-    quotes = [*(block.text for _, block in package.readme.quotes()), *map("".join, inline)]
+    # A word or two in backticks is a name, which the prompt may well hold too.
+    inline = [span for span in re.split(r'[`"“”]', said)[1::2] if len(span.split()) > 3] if known else []
+    quotes = [*(block.text for _, block in package.readme.quotes()), *inline]
     return any(match.held or match.drift for match in map(corpus.compare, quotes))

@@ -1,0 +1,23 @@
+"""Renders one self-contained HTML page from a template, its styles and its script."""
+
+import base64
+import hashlib
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+ASSETS = Path(__file__).with_name("assets")
+
+
+def render_page(name: str, **values: object) -> str:
+    template, style, base_style = (
+        (ASSETS / file).read_text("utf-8") for file in (f"{name}.html", f"{name}.css", "base.css")
+    )
+    script = path.read_text("utf-8") if (path := ASSETS / f"{name}.js").exists() else ""
+    # The page may run its own script and nothing else, and may load nothing at all.
+    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-{script_hash}'"
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    page = environment.from_string(template)
+    return page.render(values, style=Markup(base_style + style), script=Markup(script), policy=policy)
