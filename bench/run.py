@@ -1,0 +1,149 @@
+"""Times every command and the hook, cold and warm, small and large, beside the peers. See docs/performance.md."""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import inputs
+from measure import Job, compare
+
+PROJECT = Path(__file__).resolve().parent.parent
+TOOLS = PROJECT / ".bench"
+KVDOC = TOOLS / "kvdoc/bin/kvdoc"
+PEERS = TOOLS / "peers/bin"
+READMES = "packages/*/*/README.md"
+HEADINGS = ["*", "## Model Experience", "*"]
+SUITES = ("corpus", "commands", "tenfold", "upstream", "scale", "trace")
+
+
+def install() -> None:
+    """kvdoc is timed as a user has it: from a wheel, in an environment of its own."""
+    for name, packages in (("kvdoc", [PROJECT]), ("peers", ["rumdl", "cachelint", "promptcachelint", "pre-commit"])):
+        if not (TOOLS / name).exists():
+            subprocess.run([sys.executable, "-m", "venv", TOOLS / name], check=True)
+        subprocess.run([TOOLS / name / "bin/pip", "install", "-q", *packages], check=True, capture_output=True)
+    if not (TOOLS / "node_modules").exists():
+        subprocess.run(["npm", "install", "--silent", "--prefix", TOOLS, "markdownlint-cli2"], check=True)
+    config = {"config": {"default": False, "MD043": {"headings": HEADINGS}}}
+    (TOOLS / "md043.markdownlint-cli2.jsonc").write_text(json.dumps(config))
+    (TOOLS / "rumdl.toml").write_text(f'[global]\nenable = ["MD043"]\n[MD043]\nheadings = {json.dumps(HEADINGS)}\n')
+
+
+def markdownlint(root: Path) -> Job:
+    program, config = TOOLS / "node_modules/.bin/markdownlint-cli2", TOOLS / "md043.markdownlint-cli2.jsonc"
+    return Job("markdownlint-cli2", [program, "--config", config, READMES], root)
+
+
+def rumdl(root: Path) -> Job:
+    return Job(
+        "rumdl --no-cache", [PEERS / "rumdl", "check", "--no-cache", "--config", TOOLS / "rumdl.toml", "packages"], root
+    )
+
+
+def cold(root: Path, arguments: str = "check", name: str = "") -> Job:
+    """With an empty cache, which the run must fill."""
+    empty = Path(os.environ["KVDOC_CACHE_DIR"] + "-cold")
+    command = ["env", f"KVDOC_CACHE_DIR={empty}", KVDOC, *arguments.split()]
+    return Job(name or f"{arguments}, cold", command, root, partial(shutil.rmtree, empty, ignore_errors=True))
+
+
+def warm(root: Path, arguments: str = "check", name: str = "", changed: str = READMES) -> Job:
+    """One file has changed since the last run."""
+    return Job(name or f"{arguments}, warm", [KVDOC, *arguments.split()], root, partial(touch, min(root.glob(changed))))
+
+
+def touch(path: Path, stage: bool = False) -> None:
+    path.write_bytes(b"\n" + path.read_bytes())
+    if stage:
+        subprocess.run(["git", "add", path.name], cwd=path.parent, check=True)
+
+
+def hook(root: Path, scratch: Path) -> list[Job]:
+    jobs = []
+    for name, entry in (("pre-commit, with the hook", f"{KVDOC} check --staged"), ("pre-commit, with `true`", "true")):
+        fields = {"id": "hook", "name": "hook", "entry": entry, "language": "system"}
+        config = scratch / f"{len(jobs)}.yaml"
+        config.write_text(json.dumps({"repos": [{"repo": "local", "hooks": [fields | {"pass_filenames": False}]}]}))
+        stage = partial(touch, min(root.glob(READMES)), stage=True)
+        jobs.append(Job(name, [PEERS / "pre-commit", "run", "--config", config], root, stage))
+    return jobs
+
+
+def commands(root: Path, scratch: Path, title: str, runs: int) -> None:
+    package = min(root.glob(READMES)).parent.relative_to(root)
+    reports = [f"report --format {name}" for name in ("html", "markdown", "json", "svg", "shields")]
+    others = ["check --preset strict", "check --since HEAD", "check --diff", "check --format sarif", "coverage"]
+    lines = ["check", *others, *reports, f"explain {package}"]
+    compare(f"Commands on {title}, warm", [*(warm(root, line, line) for line in lines), *hook(root, scratch)], runs)
+    init = cold(root, "init", "init")
+    empty_cache = init.prepare
+    forget = partial(subprocess.run, ["git", "clean", "-qf", ".kvdoc*"], cwd=root, check=True)
+    init.prepare = lambda: (empty_cache(), forget())
+    jobs = [cold(root, line, line) for line in lines]
+    jobs[0].prepare = init.prepare
+    compare(f"Commands on {title}, cold", [*jobs, init], runs)
+    forget()
+
+
+def trace(scratch: Path, runs: int) -> None:
+    logs = {size: inputs.write_log(scratch / f"{size}.jsonl", size) for size in (20, 200)}
+    jobs = [Job(f"trace, {size} MB", [KVDOC, "trace", log], scratch) for size, log in logs.items()]
+    # promptcachelint reads only its own records.
+    wrapped = scratch / "wrapped.jsonl"
+    with logs[20].open() as lines, wrapped.open("w") as records:
+        for number, line in enumerate(lines):
+            records.write(f'{{"id": "{number}", "at": {number}, "provider": "anthropic", "body": {line.strip()}}}\n')
+    jobs.insert(
+        1, Job("cachelint, 20 MB", [PEERS / "cachelint", "analyze", logs[20], "--provider", "anthropic"], scratch)
+    )
+    jobs.insert(2, Job("promptcachelint, 20 MB", [PEERS / "promptcachelint", "report", wrapped], scratch))
+    compare("A log of 50 interleaved conversations", jobs, runs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpus", type=Path, help="a folder of READMEs; the default is 219 generated packages")
+    parser.add_argument("--upstream", type=Path, help="a checkout of deepseek-ai/deepseek-harness")
+    parser.add_argument("--runs", type=int, default=9)
+    parser.add_argument("--only", nargs="+", choices=SUITES, default=SUITES)
+    options = parser.parse_args()
+    runs, few = options.runs, min(options.runs, 3)
+    install()
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        os.environ["KVDOC_CACHE_DIR"] = str(scratch / "cache")
+        source = options.corpus or inputs.generate(scratch / "generated", 219)
+        corpus = inputs.copy_corpus(source, scratch / "corpus")
+        if "corpus" in options.only:
+            twins = inputs.copy_corpus(source, scratch / "twins", translations=True)
+            jobs = [cold(corpus), warm(corpus), cold(twins, "check --no-cache", "check --no-cache, with translations")]
+            compare("The corpus", [markdownlint(corpus), *jobs, rumdl(corpus)], runs)
+        if "commands" in options.only:
+            commands(corpus, scratch, "the corpus", runs)
+        if "tenfold" in options.only:
+            root = inputs.copy_corpus(source, scratch / "tenfold", copies=10)
+            compare("The corpus, copied ten times", [rumdl(root), warm(root), cold(root)], runs)
+        if "upstream" in options.only and options.upstream:
+            root = scratch / "upstream"
+            subprocess.run(["git", "clone", "-q", options.upstream, root], check=True, capture_output=True)
+            edited = warm(root, name="check, warm, one source file changed", changed="packages/*/*/src/index.ts")
+            jobs = [cold(root), cold(root, "check --ignore prefix"), warm(root), edited]
+            compare("The whole upstream checkout", [markdownlint(root), *jobs], runs)
+        if "scale" in options.only:
+            roots = {size: inputs.generate(scratch / str(size), size) for size in (2000, 20000)}
+            for state in (cold, warm):
+                jobs = [state(root, name=f"{size:,} packages") for size, root in roots.items()]
+                compare(f"Scale, {state.__name__}", jobs, few if state is cold else runs)
+            commands(roots[2000], scratch, "2,000 packages", few)
+        if "trace" in options.only:
+            trace(scratch, few)
+
+
+if __name__ == "__main__":
+    main()
