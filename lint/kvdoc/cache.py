@@ -40,18 +40,16 @@ class Cache:
         self._known: dict[str, bytes] = {}
         self._new: dict[str, bytes] = {}
         self._file = ""
+        # Whether an earlier run left anything to look up.
+        self.has_history = False
         self._database: Connection | None = None
         if root is not None:
             name = digest(os.fsencode(root), sys.version, [_stamps(folder) for folder in code_folders])
             self._file = os.path.join(cache_folder(), name + ".sqlite")
             self._open()
 
-    @property
-    def persists(self) -> bool:
-        return self._database is not None
-
     def get(self, key: str) -> bytes | None:
-        if (value := self._known.get(key)) is not None or self._database is None:
+        if (value := self._known.get(key)) is not None or self._database is None or not self.has_history:
             return value
         try:
             row = self._database.execute("SELECT value, checksum FROM entries WHERE key = ?", (key,)).fetchone()
@@ -92,7 +90,8 @@ class Cache:
         import sqlite3
 
         try:
-            if not os.path.exists(self._file):
+            self.has_history = os.path.exists(self._file)
+            if not self.has_history:
                 os.makedirs(cache_folder(), mode=0o700, exist_ok=True)
                 _evict(cache_folder())
             self._database = sqlite3.connect(self._file, timeout=LOCK_WAIT_SECONDS)

@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from kvdoc import paths
 from kvdoc.cache import Cache, digest
 from kvdoc.model import Finding, Ignore, Outcome
-from kvdoc.package import Layout, Package, Project
-from kvdoc.readers import Request
+from kvdoc.package import Layout, Package, Project, Request
 from kvdoc.rule import Rule, Ruleset
 from kvdoc.settings import Settings
 from kvdoc.store import Store
@@ -44,9 +43,9 @@ class Analysis:
         self.cache = cache
         self._is_past = past
         self.found = discover(tree, settings, place.folders)
-        self.store = Store(tree, settings, cache, ruleset.folder)
-        self.project = Project(self.found.layouts, settings, self.store, ruleset.rules)
         self._rules = [rule for rule in ruleset.rules.values() if rule.name in settings.severities]
+        self.store = Store(tree, settings, cache, ruleset.folder, flows=any(rule.reads_flows for rule in self._rules))
+        self.project = Project(self.found.layouts, settings, self.store, ruleset.rules)
 
     def again(self) -> "Analysis":
         """The same analysis, after the tree has changed."""
@@ -138,9 +137,8 @@ class Analysis:
 
     def _later_needs(self, layout: Layout) -> list[Request]:
         """Only a package that quotes something needs all its strings."""
-        code = layout.code()
-        if code and layout.readme and any(self.store.readme(layout.readme).quotes()):
-            return [("strings", path) for path in code + layout.prompt_files()]
+        if layout.files and layout.readme and any(self.store.readme(layout.readme).quotes()):
+            return [("strings", path) for path in layout.text_files()]
         return []
 
     def _judge(self, package: Package) -> Outcome:

@@ -1,7 +1,6 @@
 """Writes a file whole or not at all."""
 
 import os
-import shutil
 from contextlib import suppress
 
 from kvdoc.model import UserError
@@ -14,7 +13,7 @@ def write_atomically(path: str, data: bytes) -> None:
         with open(draft, "xb") as stream:
             stream.write(data)
         with suppress(FileNotFoundError):
-            shutil.copymode(path, draft)
+            os.chmod(draft, os.stat(path).st_mode)
         os.replace(draft, path)
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}.") from None

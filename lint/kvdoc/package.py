@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Protocol
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
@@ -13,10 +13,14 @@ from kvdoc.settings import Settings
 from kvdoc.source import files
 from kvdoc.source.facts import HOLE, Data, Hit, Source, Strings, Text
 
+Kind = Literal["readme", "source", "strings", "data"]
+Request = tuple[Kind, str]  # one kind of facts about one file
+
 KIND_ORDER = ("tool", "prompt", "message", "adapter", "history", "config")
 
 
 class Facts(Protocol):
+    def prepare(self, requests: Iterable[Request]) -> None: ...
     def readme(self, path: str) -> Readme: ...
     def source(self, path: str) -> Source: ...
     def strings(self, path: str) -> Strings: ...
@@ -47,8 +51,10 @@ class Layout(Struct, gc=False):
             return []
         return [p for p in self.files if files.suffix(p) in files.GRAMMARS and not files.why_unshipped(self.inner(p))]
 
-    def prompt_files(self) -> list[str]:
-        return [p for p in self.files if files.may_hold_prompt(p) and not files.why_unshipped(self.inner(p))]
+    def text_files(self) -> list[str]:
+        """The shipped files whose strings may reach the model: source and prompt files."""
+        prompts = [p for p in self.files if files.may_hold_prompt(p) and not files.why_unshipped(self.inner(p))]
+        return self.code() + prompts
 
     def data_files(self) -> list[str]:
         found = [
@@ -97,7 +103,7 @@ class Package:
 
     @cached_property
     def strings(self) -> dict[str, Strings]:
-        return {path: self._facts.strings(path) for path in self.layout.code() + self.layout.prompt_files()}
+        return {path: self._facts.strings(path) for path in self.layout.text_files()}
 
     def at(self, line: int) -> Span:
         """A line of the README."""
@@ -198,7 +204,9 @@ class Project:
                     name = paths.parent(name)
                 if name in known:
                     found.add(name if relative else self._by_import_name[name])
-        return [self.package(path) for path in sorted(found - {package.path})]
+        imported = [self.package(path) for path in sorted(found - {package.path})]
+        self.facts.prepare(("strings", path) for other in imported for path in other.layout.text_files())
+        return imported
 
     @cached_property
     def _by_import_name(self) -> dict[str, str]:

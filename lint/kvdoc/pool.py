@@ -1,73 +1,74 @@
-"""Spreads the reading of many files over processes, once there are enough to pay for them."""
+"""Spreads the reading of many files over processes, once there are enough to pay for them.
+
+Each worker takes a fixed share and answers once. ProcessPoolExecutor's queues and threads cost a fifth of a cold run.
+"""
 
 import os
 import signal
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from kvdoc.readers import Readers, Request
+from kvdoc.package import Request
+from kvdoc.readers import Readers
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+Result = tuple[str, bytes]
 
 # A forked worker is ready at once; a spawned one must first import everything.
 FORKS = sys.platform == "linux"
-FILES_PER_WORKER = 150 if FORKS else 1500
+FILES_PER_WORKER = 20 if FORKS else 600
 MAX_WORKERS = 8
-CHUNK = 24
 PROGRESS_AFTER_SECONDS = 0.7
 
-_readers: Readers
 
-
-def read_all(readers: Readers, requests: list[Request]) -> Iterator[tuple[str, bytes]]:
-    """The results, in the order of the requests."""
-    results = _results(readers, requests)
-    return _with_progress(results, len(requests)) if sys.stderr.isatty() else results
-
-
-def _results(readers: Readers, requests: list[Request]) -> Iterator[tuple[str, bytes]]:
+def read_all(readers: Readers, requests: list[Request]) -> Iterator[tuple[Request, Result]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, MAX_WORKERS, len(requests) // FILES_PER_WORKER)
-    if workers < 2:
-        yield from map(readers.read, requests)
-        return
+    count = max(min(cores, MAX_WORKERS, len(requests) // FILES_PER_WORKER), 1)
+    own, *shares = (requests[start::count] for start in range(count))
+    # Reading the first file loads its parser, which forked workers then inherit.
+    yield from ((request, readers.read(request)) for request in own[:1])
+    pipes = [_start(readers, share) for share in shares]
+    yield from ((request, readers.read(request)) for request in _with_progress(own[1:]))
+    for share, pipe in zip(shares, pipes, strict=True):
+        try:
+            results = pipe.recv()
+        except (EOFError, OSError):
+            # The worker did not start, or died. Doing its share here gives the result, or shows the error.
+            results = map(readers.read, share)
+        yield from zip(share, results, strict=True)
+
+
+def _start(readers: Readers, share: list[Request]) -> "Connection":
     import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
 
-    context = multiprocessing.get_context("fork" if FORKS else "spawn")
-    executor = ProcessPoolExecutor(workers, context, _start_worker, (readers,))
-    try:
-        yield from executor.map(_read, requests, chunksize=CHUNK)
-    finally:
-        executor.shutdown(cancel_futures=True)
+    context = multiprocessing.get_context("fork") if FORKS else multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe(duplex=False)
+    with theirs, suppress(OSError):
+        context.Process(target=_work, args=(readers, share, theirs, ours), daemon=True).start()
+    return ours
 
 
-def _start_worker(readers: Readers) -> None:
-    import multiprocessing
-    import threading
-
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    global _readers
-    _readers = readers
-    # Ctrl-C is the parent's to report, and a parent that is killed must leave no workers behind.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_parent, daemon=True).start()
+def _work(readers: Readers, share: list[Request], pipe: "Connection", parents_end: "Connection") -> None:
+    # Ctrl-C ends a worker without a word, and so does the loss of its parent.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    parents_end.close()
+    with suppress(Exception):
+        pipe.send([readers.read(request) for request in share])
 
 
-def _read(request: Request) -> tuple[str, bytes]:
-    return _readers.read(request)
-
-
-def _with_progress(results: Iterable[tuple[str, bytes]], total: int) -> Iterator[tuple[str, bytes]]:
-    started = time.monotonic()
-    remaining = iter(results)
-    for done, result in enumerate(remaining, 1):
-        yield result
-        if time.monotonic() - started > PROGRESS_AFTER_SECONDS:
+def _with_progress(requests: list[Request]) -> Iterator[Request]:
+    """The shares are alike, so this process's own stands for them all."""
+    deadline = time.monotonic() + PROGRESS_AFTER_SECONDS if sys.stderr.isatty() else float("inf")
+    remaining = iter(requests)
+    for done, request in enumerate(remaining, 1):
+        yield request
+        if time.monotonic() > deadline:
             from rich.console import Console
             from rich.progress import track
 
-            yield from track(remaining, "Reading", total, done, console=Console(stderr=True), transient=True)
+            yield from track(remaining, "Reading", len(requests), done, console=Console(stderr=True), transient=True)

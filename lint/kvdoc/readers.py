@@ -1,11 +1,12 @@
 """Turns one file into one kind of facts. This is all that a worker process does."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from msgspec import msgpack
 
 from kvdoc.encoding import Unreadable, decode
+from kvdoc.package import Kind, Request
 from kvdoc.readme.facts import Readme
 from kvdoc.settings import Settings
 from kvdoc.source import files
@@ -16,14 +17,12 @@ if TYPE_CHECKING:
     from kvdoc.readme.names import Names
     from kvdoc.source.code import CodeReader
 
-Kind = Literal["readme", "source", "strings", "data"]
-Request = tuple[Kind, str]
-
 
 class Readers:
     """Imports each parser when the first file needs it."""
 
-    def __init__(self, tree: Tree, settings: Settings) -> None:
+    def __init__(self, tree: Tree, settings: Settings, *, flows: bool) -> None:
+        self._flows = flows
         self._tree = tree
         self._settings = settings
         # The built-in YAML, by the patterns that `needs` gives.
@@ -75,4 +74,4 @@ class Readers:
     def _code(self) -> "CodeReader":
         from kvdoc.source.code import CodeReader
 
-        return CodeReader(self.builtin, self._settings.signals)
+        return CodeReader(self.builtin, self._settings.signals, flows=self._flows)

@@ -24,6 +24,8 @@ class Rule(Struct, frozen=True):
     fix: Fix | None = None
     # Runs after the others, and may read `Package.idle_ignores`.
     last: bool = False
+    # The flow analysis runs only while a rule that reads it is on.
+    reads_flows: bool = False
 
     @property
     def family(self) -> str:
@@ -43,5 +45,7 @@ class Ruleset(Struct, frozen=True):
     folder: str
 
 
-def rule(name: str, reach: Reach = "readmes", fix: Fix | None = None, *, last: bool = False) -> Callable[[Check], Rule]:
-    return lambda check: Rule(name, check, reach, fix, last)
+def rule(
+    name: str, reach: Reach = "readmes", fix: Fix | None = None, *, last: bool = False, reads_flows: bool = False
+) -> Callable[[Check], Rule]:
+    return lambda check: Rule(name, check, reach, fix, last, reads_flows)

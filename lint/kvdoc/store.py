@@ -1,31 +1,46 @@
 """The facts of each file, read at most once for each content."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from msgspec import msgpack
 
 from kvdoc import builtin
 from kvdoc.cache import Cache, digest
+from kvdoc.package import Kind, Request
 from kvdoc.pool import read_all
-from kvdoc.readers import Kind, Readers, Request
+from kvdoc.readers import Readers
 from kvdoc.readme.facts import Readme
 from kvdoc.settings import Settings
 from kvdoc.source import files, manifests
 from kvdoc.source.facts import Data, Source, Strings
-from kvdoc.walker.tree import Tree
+from kvdoc.walker.tree import Stamp, Tree
 
 T = TypeVar("T")
 
+HASHES_WORTH_A_WRITE = 20
+
+
+@contextmanager
+def remembering_hashes(tree: Tree, cache: Cache) -> Iterator[Tree]:
+    """Spares the next run reading the files that git could not vouch for, while their times and sizes stand."""
+    if stored := cache.get("hashes"):
+        tree.hashed = msgpack.decode(stored, type=dict[str, tuple[Stamp, str]])
+    yield tree
+    if tree.newly_hashed > HASHES_WORTH_A_WRITE:
+        cache.put("hashes", msgpack.encode({path: known for path, known in tree.hashed.items() if path in tree.ids}))
+
 
 class Store:
-    def __init__(self, tree: Tree, settings: Settings, cache: Cache, builtin_folder: str) -> None:
+    def __init__(self, tree: Tree, settings: Settings, cache: Cache, builtin_folder: str, *, flows: bool) -> None:
+        """`flows` says whether any rule reads the flow analysis."""
         self._tree = tree
         self._cache = cache
         self._folder = builtin_folder
-        self._readers = Readers(tree, settings)
+        self._readers = Readers(tree, settings, flows=flows)
         # The part of the config that changes what is read.
-        self._salts = {"readme": digest(settings.aliases)[:12], "source": digest(settings.signals)[:12]}
+        self._salts = {"readme": digest(settings.aliases)[:12], "source": digest(settings.signals, flows)[:12]}
 
     def readme(self, path: str) -> Readme:
         return self._get("readme", path, Readme)
@@ -48,15 +63,13 @@ class Store:
     def prepare(self, requests: Iterable[Request]) -> None:
         """Reads, in one batch, whichever of these is not known yet."""
         tree = self._tree
-        if not self._cache.persists:
-            # With nothing stored to look up, a file need not be hashed before it is read.
-            missing = [r for r in requests if not tree.ids[r[1]] or self._cache.get(self._key(*r)) is None]
-        else:
-            missing = [request for request in requests if self._cache.get(self._key(*request)) is None]
+        # With nothing stored to look up, a file need not be hashed before it is read.
+        lookups = self._cache.has_history
+        missing = [r for r in requests if not (lookups or tree.ids[r[1]]) or self._cache.get(self._key(*r)) is None]
         for pattern in {pattern for request in missing for pattern in Readers.needs(request)}:
             if pattern not in self._readers.builtin:
                 self._readers.builtin[pattern] = builtin.load(self._folder, pattern, self._cache)
-        for (kind, path), (content_id, facts) in zip(missing, read_all(self._readers, missing), strict=True):
+        for (kind, path), (content_id, facts) in read_all(self._readers, missing):
             tree.ids[path] = content_id
             self._cache.put(self._key(kind, path), facts)
 

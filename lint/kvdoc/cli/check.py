@@ -56,7 +56,7 @@ def check(
     """Report findings, then the coverage figures. A file stands for its package."""
     if update_baseline and (since or diff or no_baseline):
         raise click.UsageError("--update-baseline cannot be combined with --since, --diff or --no-baseline.")
-    with session(paths, fixing=fix or diff, **options) as analysis:
+    with session(paths, fixing=fix or diff, compares=since is not None, **options) as analysis:
         from kvdoc import baseline
         from kvdoc.report import text
         from kvdoc.result import conclude

@@ -47,7 +47,7 @@ def coverage(
     """Show the coverage figures by folder, and gate on one of them."""
     if fail_under is not None and not fail_under >= 0:
         raise click.BadParameter("it must be a number from 0 to 100.", param_hint="--fail-under")
-    with session(paths, **options) as analysis:
+    with session(paths, compares=since is not None, **options) as analysis:
         from kvdoc.report import coverage as text
         from kvdoc.report import json
         from kvdoc.result import conclude
@@ -59,7 +59,8 @@ def coverage(
         choices = (fail_under, analysis.settings.fail_under, 100 if gate else None)
         floor = next((choice for choice in choices if choice is not None), None)
         passes = floor is None or figure.reaches(floor)
-        verdict = f"Gate {'passed' if passes else 'failed'}: {metric} is {figure} ({figure.percent}), and must reach {floor or 0:g}%."
+        state = f"{metric} is {figure} ({figure.percent})"
+        verdict = f"Gate {'passed' if passes else 'failed'}: {state}, and must reach {floor or 0:g}%."
         if output_format == "json":
             emit(json.render(result))
             if not passes:

@@ -41,7 +41,7 @@ def report(
     output_format = output_format or SUFFIXES.get(os.path.splitext(output or "")[1].lower(), "html")
     if output is None and output_format == "html" and sys.stdout.isatty():
         raise click.UsageError("an HTML page is no use on a terminal. Try: kvdoc report --output kvdoc.html")
-    with session(paths, **options) as analysis:
+    with session(paths, compares=since is not None, **options) as analysis:
         from kvdoc import baseline
         from kvdoc.files import write_output
         from kvdoc.result import conclude

@@ -50,23 +50,26 @@ def session(
     staged: bool = False,
     fixing: bool = False,
     whole: bool = False,
+    compares: bool = False,
 ) -> Iterator["Analysis"]:
     """With `whole`, the paths only say where the root is."""
     place = locate(paths)
     place = Place(place.root, place.top, ["."], []) if whole else place
     # A fix is made to the files on disk, so it must start from them.
-    finish_listing = start_listing(place, staged=staged, staged_content=staged and not fixing)
+    finish_listing = start_listing(place, staged=staged, staged_content=staged and not fixing, git_ids=compares)
 
     # These load while git works.
     from kvdoc.cache import Cache
     from kvdoc.config.load import choose_rules, load_settings
     from kvdoc.engine import Analysis
+    from kvdoc.store import remembering_hashes
     from kvdoc_rules.registry import RULESET
 
     code_folders = [os.path.dirname(module.__file__ or "") for module in (kvdoc, kvdoc_rules)]
     cache = Cache(None if no_cache else place.root, code_folders)
     settings = choose_rules(load_settings(place.root, config, preset, RULESET, cache), select, ignore, RULESET)
-    yield Analysis(finish_listing(), place, settings, RULESET, cache)
+    with remembering_hashes(finish_listing(), cache) as tree:
+        yield Analysis(tree, place, settings, RULESET, cache)
     cache.save()
 
 

@@ -1,5 +1,6 @@
 """Flattens markdown-it's block tokens into a list of leaves, within a budget of work."""
 
+import re
 from functools import cache
 
 from markdown_it import MarkdownIt
@@ -15,15 +16,20 @@ MAX_STEPS = 300_000
 # Real READMEs take under four steps for each line; the shapes that take quadratic time take thousands.
 STEPS_PER_LINE = 30
 FREE_STEPS = 20_000
+# Whole paragraphs, tables and flat lists, up to a blank line. No heading, fence or comment can start or hide in these.
+_PLAIN_RUN = re.compile(
+    r"(?:(?:- [^\s`~<]|- `(?!``)|(?!```)[^\s#<>~=-])(?:[^\n<]++|<(?!!--))*+\n|\n)+(?:(?<=\n\n)(?=\S)|\Z)"
+)
 
 
-def read_blocks(text: str, lines: list[str]) -> list[Block]:
+def read_blocks(text: str, lines: list[str], closely: range) -> list[Block]:
+    """Plain text outside the characters `closely` is skimmed, which saves most of the work on a long README."""
     tokens: list[Token] = []
-    budget = {"steps": min(MAX_STEPS, FREE_STEPS + STEPS_PER_LINE * len(lines))}
+    env = {"steps": min(MAX_STEPS, FREE_STEPS + STEPS_PER_LINE * len(lines)), "closely": closely}
     if len(lines) > MAX_STEPS:
         raise Unreadable(f"has more than the limit of {MAX_STEPS:,} lines")
     parser = _parser()
-    parser.block.parse(text, parser, budget, tokens)
+    parser.block.parse(text, parser, env, tokens)
 
     blocks: list[Block] = []
     quotes = 0
@@ -58,6 +64,8 @@ def _leaf(token: Token, lines: list[str], *, quoted: bool) -> Block:
         closer = lines[last - 1] if last - start > 1 and lines[last - 1].rstrip().endswith(token.markup) else ""
         info = token.info.strip().lower().partition(" ")[0]
         return Block("fence", start + 1, last, content, lines[start], info=info, closer=closer)
+    if token.type == "skimmed":
+        return Block("skimmed", start + 1, last, "")
     if token.type == "hr":
         return Block("void", start + 1, last, lines[start])
     kind: Kind = "code" if token.type == "code_block" else "quote" if quoted else "html"
@@ -75,9 +83,21 @@ def _spend(state: StateBlock, line: int, _end: int, _silent: bool) -> bool:
     return False
 
 
+def _skim(state: StateBlock, line: int, _end: int, _silent: bool) -> bool:
+    start = state.bMarks[line]
+    if state.level or start in state.env["closely"] or not line or not state.isEmpty(line - 1):
+        return False
+    if not (run := _PLAIN_RUN.match(state.src, start)):
+        return False
+    state.line = line + state.src.count("\n", start, run.end())
+    state.push("skimmed", "", 0).map = [line, state.line]
+    return True
+
+
 @cache
 def _parser() -> MarkdownIt:
     # Tables and link definitions stay paragraphs, which are read line by line; both rules have quadratic cases.
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 10}).use(front_matter_plugin).disable("reference")
     parser.block.ruler.before("front_matter", "budget", _spend, {"alt": ["paragraph", "blockquote", "list"]})
+    parser.block.ruler.after("budget", "skim", _skim)
     return parser

@@ -15,7 +15,8 @@ CACHE = "KV Cache effect"
 FIELDS = (SEES, TOKENS, CACHE)
 
 # `label` stands in for a heading: bold text, a table cell, a <summary>. `void` shows a reader no text.
-Kind = Literal["heading", "label", "paragraph", "item", "quote", "fence", "code", "html", "void"]
+# `skimmed` is a run of plain paragraphs and lists outside the section, which is not looked into.
+Kind = Literal["heading", "label", "paragraph", "item", "quote", "fence", "code", "html", "void", "skimmed"]
 Markup = Literal["", "atx", "setext", "html", "summary", "bold", "plain", "row", "cell"]
 # `variant` may be rewritten to the canonical text; `extended` holds further words of the author's.
 Spelling = Literal["", "canonical", "translation", "alias", "variant", "extended"]

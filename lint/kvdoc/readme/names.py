@@ -39,6 +39,7 @@ class Names:
         }
         for spelling, group in groups.items():
             self._exact |= {text: ((name,), spelling) for name, texts in group.items() for text in texts}
+        self._recognised: dict[str, Recognised] = {}
         self._loose = {normalise(text): known for text, known in self._exact.items() if normalise(text)}
 
     def is_aside(self, title: str) -> bool:
@@ -47,8 +48,11 @@ class Names:
     def recognise(self, text: str) -> Recognised:
         if len(text) > LONGEST_NAME:
             return UNKNOWN
-        if exact := self._exact.get(" ".join(text.split())):
-            return exact
+        if (known := self._recognised.get(text)) is None:
+            known = self._recognised[text] = self._exact.get(" ".join(text.split())) or self._inexact(text)
+        return known
+
+    def _inexact(self, text: str) -> Recognised:
         key = normalise(text)
         if loose := self._loose.get(key):
             names, spelling = loose

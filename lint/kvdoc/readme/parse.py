@@ -13,8 +13,22 @@ from kvdoc.readme.names import Names
 
 
 def parse_readme(text: str, names: Names) -> Readme:
+    # A guess at where the section is lets the rest be skimmed. The parse then shows whether the guess held.
+    headings = list(re.finditer(r"\n## ([^\n]*)", text))
+    for heading, stop in zip(headings, [*(later.start() for later in headings[1:]), len(text)], strict=False):
+        if SECTION in names.recognise(heading[1])[0]:
+            readme = parse_closely(text, names, range(heading.start(), stop))
+            start, end = (text.count("\n", 0, at) + 2 for at in (heading.start(), stop))
+            found_start = readme.section is not None and readme.section.line == start
+            if found_start and (readme.follower.line <= end if readme.follower else stop == len(text)):
+                return readme
+            break
+    return parse_closely(text, names, range(len(text)))
+
+
+def parse_closely(text: str, names: Names, closely: range) -> Readme:
     lines = text.split("\n")
-    leaves = read_blocks(text, lines)
+    leaves = read_blocks(text, lines, closely)
     readme = Readme(ignores=_ignores(leaves, lines) if "kvdoc" in text else [])
     blocks = with_labels(leaves, lines, names)
     readme.outline = [block for block in blocks if block.kind == "heading" or block.is_quote]

@@ -46,9 +46,7 @@ def render(analysis: Analysis, path: str, paint: Paint) -> Iterator[str]:
 def _evidence(package: Package, places: Places, paint: Paint) -> Iterator[str]:
     for evidence in package.evidence[:MAX_LISTED]:
         strength = "sure" if evidence.sure else "likely"
-        yield paint(
-            f"{places.path(evidence.span.path)}:{evidence.span.line}: {evidence.meaning} ({evidence.signal}, {strength})"
-        )
+        yield paint(f"{places.line(evidence.span)}: {evidence.meaning} ({evidence.signal}, {strength})")
         yield from places.excerpt(evidence.span)
     if len(package.evidence) > MAX_LISTED:
         yield f"and {len(package.evidence) - MAX_LISTED} more"

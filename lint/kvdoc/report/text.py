@@ -25,8 +25,8 @@ class Places:
         self._paint = paint
         self._lines = lru_cache(8)(lambda path: tree.text(path).split("\n"))
 
-    def path(self, path: str) -> str:
-        return path if self._at_root else os.path.relpath(os.path.join(self._root, path))
+    def line(self, span: Span) -> str:
+        return f"{span.path if self._at_root else os.path.relpath(os.path.join(self._root, span.path))}:{span.line}"
 
     def excerpt(self, span: Span) -> Iterator[str]:
         line = "".join(self._lines(span.path)[span.line - 1 : span.line])
@@ -46,11 +46,11 @@ def render(result: Result, paint: Paint) -> Iterator[str]:
 
 def finding_lines(finding: Finding, places: Places, paint: Paint) -> Iterator[str]:
     span = finding.span
-    where = paint(f"{places.path(span.path)}:{span.line}:{span.column}:", "bold")
+    where = paint(f"{places.line(span)}:{span.column}:", "bold")
     yield f"{where} {paint(f'{finding.severity}[{finding.rule}]', finding.severity)} {paint(finding.message)}"
     yield from places.excerpt(span)
     for related in finding.related:
-        yield f"  {paint('note:', 'note')} {paint(f'{places.path(related.span.path)}:{related.span.line}: {related.note}')}"
+        yield f"  {paint('note:', 'note')} {paint(f'{places.line(related.span)}: {related.note}')}"
         yield from places.excerpt(related.span)
     yield f"  {paint('help:', 'note')} {paint(finding.help)}"
 

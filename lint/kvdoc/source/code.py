@@ -4,6 +4,7 @@ import re
 from functools import cache
 from typing import Any
 
+from ahocorasick_rs import AhoCorasick, Implementation
 from msgspec import convert
 
 from kvdoc.ignores import ignores_in
@@ -22,30 +23,41 @@ _GENERATED = re.compile(
 
 
 class CodeReader:
-    def __init__(self, builtin: dict[str, list[Any]], own_signals: list[dict[str, Any]]) -> None:
+    def __init__(self, builtin: dict[str, list[Any]], own_signals: list[dict[str, Any]], *, flows: bool) -> None:
         """`builtin` holds the parsed YAML of the built-in files, by the pattern that they match."""
         self._builtin = builtin
         self._own_signals = own_signals
+        self._follows_flows = flows
         self._language = cache(self._read_language)
         self._signals = cache(self._read_signals)
+        self._words = cache(self._index_words)
 
     def source(self, text: str, grammar: str) -> Source:
         if skipped := _why_generated(text):
             return Source(skipped)
         family = family_of(grammar)
-        file = File(text, grammar, self._language(family))
+        words = set(self._words(family).find_matches_as_strings(text, overlapping=True))
+        file = File(text, grammar, self._language(family), words)
         ignores = [
             ignore
             for comment in (file.of_kinds(*file.nodes.comments) if "kvdoc" in text else [])
             if "kvdoc" in comment.text()
             for ignore in ignores_in(comment.text(), *spot_of(comment))
         ]
-        return Source("", find_hits(file, self._signals(family)), find_flows(file), ignores)
+        return Source(
+            "", find_hits(file, self._signals(family)), find_flows(file) if self._follows_flows else [], ignores
+        )
 
     def strings(self, text: str, grammar: str) -> Strings:
         if _has_long_line(text):
             return Strings()
         return Folder(File(text, grammar, self._language(family_of(grammar)))).all_strings()
+
+    def _index_words(self, family: str) -> AhoCorasick:
+        """Finds every search's words in one pass over a file."""
+        searches = [*self._signals(family), *self._language(family).searches]
+        words = sorted({word for search in searches for word in search.words})
+        return AhoCorasick(words, implementation=Implementation.DFA)
 
     def _read_language(self, family: str) -> Language:
         return convert(self._builtin[f"languages/{family}.yaml"][0], Language)

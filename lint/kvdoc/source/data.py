@@ -21,7 +21,7 @@ def read_data(text: str, *, is_yaml: bool) -> Data:
         for number, row in enumerate(text.split("\n"), 1):
             if comment := re.search(r"(?<!\S)#.*", row):
                 data.ignores += ignores_in(comment[0], number, comment.start() + 1)
-    if not is_yaml or not ("toolOrder" in text or "persona" in text):
+    if not is_yaml or not ("toolOrder" in text or ("persona" in text and "{{" in text)):
         return data
     for key, value in _members(text):
         if key is None or value.tag not in _PLAIN_TAGS:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ast_grep_py import SgNode
 
 from kvdoc.source.facts import Flow
-from kvdoc.source.scopes import Binding, Scopes
+from kvdoc.source.reach import follows_history, loops_around, reaching
+from kvdoc.source.scopes import Scopes
 from kvdoc.source.syntax import File, Origin, Sink, spot_of
 
 # These hazards travel in text. The others belong to a list as a whole, whatever its items are.
@@ -18,8 +19,8 @@ EVERY_FIELD = "*"
 _TEXT_FIELD = re.compile(r"(?i)text|content|prompt|description|system|instruction|parts")
 _LATER_ROLE = re.compile(r"""role["']?\s*[:=]\s*["'](?:user|assistant|tool)["']""")
 _DATE_ONLY = re.compile(
-    r"""today|\.date\(\)|date_naive|DateString|DateOnly|\.year\b|Year\(|(?:slice|substring|substr)\(0, ?10\)|\[0?:10\]"""
-    r"""|split\(.T.\)|%[YF]|2006-01-02|yyyy"""
+    r"today|\.date\(\)|date_naive|DateString|DateOnly|\.year\b|Year\(|(?:slice|substring|substr)\(0, ?10\)"
+    r"|\[0?:10\]|split\(.T.\)|%[YFB]|2006-01-02|yyyy|YYYY"
 )
 _TIME_OF_DAY = re.compile(r"%-?[HIMSXTRc]|15:04|HH|[hH]our|[mM]inute|TimeString")
 
@@ -39,11 +40,12 @@ def find_flows(file: File) -> list[Flow]:
     flows: list[Flow] = []
     scopes = None
     for hazard in dict.fromkeys(origin.hazard for origin in language.origins):
-        sinks = [sink for sink in language.sinks if hazard in sink.hazards and file.may_match(sink)]
-        kinds = [origin for origin in language.origins if sinks and origin.hazard == hazard and file.may_match(origin)]
-        starts = [(sink, node) for sink in sinks if kinds for node in file.find(sink)]
-        origins = {node: origin for origin in kinds if starts for node in file.find(origin)}
-        if origins:
+        # Each test is dearer than the one before it, and most files fail the first.
+        kinds = [origin for origin in language.origins if origin.hazard == hazard and file.may_match(origin)]
+        sinks = [sink for sink in language.sinks if kinds and hazard in sink.hazards and file.may_match(sink)]
+        origins = {node: origin for origin in kinds if sinks for node in file.find(origin)}
+        starts = [(sink, node) for sink in sinks if origins for node in file.find(sink)]
+        if starts:
             scopes = scopes or Scopes(file)
             flows.extend(_Walk(scopes, hazard, origins).run(starts))
     return flows
@@ -68,7 +70,7 @@ class _Walk:
         queue = deque(
             Step(node.get_match("VALUE") or node, "", None, None, sink.name)
             for sink, node in starts
-            if not (sink.message and self._follows_history(node))
+            if not (sink.message and follows_history(self.scopes, node))
         )
         seen: set[tuple[SgNode, str, SgNode | None]] = set()
         while queue and self.origins and self.budget > 0:
@@ -189,15 +191,21 @@ class _Walk:
 
     def _from_variable(self, step: Step, name: str = "") -> Iterator[Step]:
         variable = self.scopes.variable(step.node, name)
-        bindings, overwritten = self._reaching(step.node, self.scopes.bindings.get(variable, []))
+        known = self.scopes.bindings.get(variable, [])
+        bindings, overwritten, cost = reaching(self.scopes, step.node, known, sorting_clears=self.hazard == "unordered")
+        self.budget -= cost
         for binding in bindings:
             if binding.effect == "change":
                 if binding.site in self.origins:
                     yield self._to(step, binding.site)
-            elif self.in_text or binding.effect in ("declare", "assign", "extend") or self._is_spread(binding.value):
+            elif (
+                self.in_text
+                or binding.effect in ("declare", "assign", "extend")
+                or binding.value.kind() in self.nodes.spreads
+            ):
                 yield self._to(step, binding.value, binding.field or step.field)
             if not self.in_text and binding.effect in ("append", "extend"):
-                yield from (self._to(step, items, "") for items in self._loops_around(binding.site))
+                yield from (self._to(step, items, "") for items in loops_around(self.scopes, binding.site))
         name, function = variable
         if function is not None and not overwritten and self.scopes.is_parameter(variable):
             callers = self.scopes.callers[function]
@@ -209,81 +217,6 @@ class _Walk:
         elif not bindings and step.node.kind() in self.nodes.names:
             # A function passed by name is called for its text.
             yield from self._enter(step, self.scopes.functions.get(name, []))
-
-    def _reaching(self, use: SgNode, bindings: list[Binding]) -> tuple[list[Binding], bool]:
-        """The bindings that can hold at a use, and whether one of them surely replaces all earlier values."""
-        if not bindings:
-            return [], False
-        function, start, around = self.scopes.function_of(use), use.range().start.index, set(use.ancestors())
-        loops = {node for node in around if re.match("for|while|loop", node.kind())}
-        reaching: list[Binding] = []
-        overwritten = False
-        for binding in reversed(bindings):
-            self.budget -= 1
-            site = binding.site
-            if binding.effect == "change" or self.scopes.function_of(site) != function:
-                if binding.effect == "sort" and self.hazard == "unordered" and site not in self.origins:
-                    return reaching, True
-                reaching.append(binding)
-                continue
-            holds_use = site in around and binding.effect != "iterate"
-            if holds_use or (site.range().start.index > start and site.parent() not in around):
-                if not holds_use and not loops.isdisjoint(site.ancestors()):
-                    reaching.append(binding)
-                continue
-            encloses = next((a for a in site.ancestors() if a.kind() in self.nodes.blocks), None) in around
-            if binding.effect == "declare" and self.nodes.block_scoped and not encloses:
-                continue
-            if binding.effect == "sort":
-                overwritten = self.hazard == "unordered"
-            else:
-                reaching.append(binding)
-                replaces = binding.effect in ("declare", "assign") and encloses
-                overwritten = replaces or (binding.effect == "iterate" and site in around)
-            if overwritten:
-                break
-        return reaching, overwritten
-
-    def _loops_around(self, site: SgNode) -> Iterator[SgNode]:
-        """The lists whose order a repeated append copies."""
-        for ancestor in site.ancestors():
-            if ((fields := self.nodes.loops.get(ancestor.kind())) and (items := ancestor.field(fields[1]))) or (
-                ancestor.kind() in self.nodes.functions and (items := self.scopes.callback_source(ancestor))
-            ):
-                yield items
-
-    def _follows_history(self, message: SgNode) -> bool:
-        """Whether a system message is appended after other messages, where a changing value is harmless."""
-        holder = message.parent()
-        outer = holder.parent() if holder else None
-        if holder is None or outer is None:
-            return False
-        if holder.kind() in self.nodes.lists:
-            earlier = [node for node in message.prev_all() if node.is_named()]
-            if outer.kind() in (*self.nodes.concatenations, *self.nodes.additions):
-                earlier += [node for node in holder.prev_all() if node.is_named() and "[" not in node.text()]
-            return any(self._is_history(node) for node in earlier)
-        call = self.file.call(outer) if outer.kind() in self.nodes.calls else None
-        if not call or not call.receiver or call.name not in ("push", "append"):
-            return False
-        bindings, fresh = self._reaching(
-            call.receiver, self.scopes.bindings.get(self.scopes.variable(call.receiver), [])
-        )
-        values = [self.file.unwrap(b.value) for b in bindings if b.site.range().start.index < outer.range().start.index]
-        items = [
-            item
-            for value in values
-            for item in (self.file.children(value) if value.kind() in self.nodes.lists else [value])
-        ]
-        return not fresh or any(self._is_history(item) for item in items)
-
-    def _is_history(self, node: SgNode) -> bool:
-        return node.kind() not in self.nodes.comments and not re.search(
-            r"(?i)system|developer|vec!\[\]|new\(", node.text()[:200]
-        )
-
-    def _is_spread(self, node: SgNode) -> bool:
-        return node.kind() in self.nodes.spreads
 
     @staticmethod
     def _to(step: Step, node: SgNode, field: str | None = None) -> Step:

@@ -1,6 +1,7 @@
 """Folds string expressions into the text that they evaluate to."""
 
 import re
+from typing import Any
 
 from ast_grep_py import SgNode
 
@@ -10,6 +11,7 @@ from kvdoc.source.templates import brace_spots
 
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]{2})|(\n|.))")
 _KEEPS_WORDS = "trim|[lr]?strip|dedent|cleandoc|indoc|format|concat|Sprintf|String|Some|from|into|to_string|to_owned"
+_GROUPS = ("arguments", "argument_list", "expression_list")
 _CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "\n": "", "0": " "}
 
 
@@ -41,7 +43,11 @@ class Folder:
         file, nodes = self._file, self._file.nodes
         texts = []
         # Outer nodes come first, so each string is folded once, into the largest text that holds it.
-        for node in file.of_kinds(*nodes.strings, *nodes.concatenations, *nodes.lists):
+        literal, compound = (
+            {"any": [{"kind": kind} for kind in kinds]} for kinds in (nodes.strings, nodes.concatenations + nodes.lists)
+        )
+        rule: Any = {"any": [literal, compound | {"has": literal | {"stopBy": "end"}}]}
+        for node in file.root.find_all(**rule):
             if node not in self._folded and file.is_shipped(node):
                 text = self.text(node)
                 if len(text.value.replace(HOLE, "").strip()) > 1:
@@ -103,13 +109,14 @@ class Folder:
 
     def _holder(self, node: SgNode) -> str:
         """The name of the constant that is declared with this value."""
-        for _ in range(6):
-            if (parent := node.parent()) is None:
-                break
-            if fields := self._file.nodes.declarations.get(parent.kind()):
+        nodes = self._file.nodes
+        while (parent := node.parent()) is not None:
+            kind = parent.kind()
+            if fields := nodes.declarations.get(kind):
                 target = parent.field(fields[0])
                 return target.text() if target else ""
-            if parent.kind() in self._file.nodes.pairs or parent.kind() in self._file.nodes.functions:
+            passes_on = self._converted(parent) is not None if kind in nodes.calls else kind in nodes.wrappers
+            if not (passes_on or parent in self._joined or kind in nodes.members or kind in _GROUPS):
                 break
             node = parent
         return ""

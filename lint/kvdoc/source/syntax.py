@@ -1,6 +1,7 @@
 """A source file, its language's description, and searches that parse it only when they must."""
 
 import re
+from collections.abc import Container
 from functools import cached_property
 from typing import Any, NamedTuple, cast
 
@@ -85,6 +86,10 @@ class Language(Struct, forbid_unknown_fields=True, rename="kebab"):
     # Finds the variables that a string literal names in its own text.
     inline_names: str = "(?!)"
 
+    @property
+    def searches(self) -> list[Search]:
+        return [*self.joins, *self.unshipped, *self.origins, *self.sinks]
+
 
 class Call(NamedTuple):
     name: str
@@ -93,28 +98,25 @@ class Call(NamedTuple):
 
 
 class File:
-    def __init__(self, text: str, grammar: str, language: Language) -> None:
+    def __init__(self, text: str, grammar: str, language: Language, words: Container[str] | None = None) -> None:
+        """`words` are the searches' literal words that the text holds, where that has been worked out."""
         self.text = text
         self.grammar = grammar
         self.language = language
         self.nodes = language.nodes
-        self._holds: dict[str, bool] = {}
+        self._words = text if words is None else words
+        self._hints: dict[str, bool] = {"": True}
 
     @cached_property
     def root(self) -> SgNode:
         return SgRoot(self.text, self.grammar).root()
 
     def may_match(self, search: Search) -> bool:
-        for word in search.words:
-            held = self._holds.get(word)
-            if held is None:
-                held = self._holds[word] = word in self.text
-            if held:
-                break
-        else:
-            if search.words:
-                return False
-        return not search.hint or re.search(search.hint, self.text) is not None
+        if search.words and not any(map(self._words.__contains__, search.words)):
+            return False
+        if search.hint not in self._hints:
+            self._hints[search.hint] = re.search(search.hint, self.text) is not None
+        return self._hints[search.hint]
 
     def find(self, search: Search) -> list[SgNode]:
         """The matches in shipped code."""

@@ -77,7 +77,7 @@ class Owners:
     @cached_property
     def _strings(self) -> list[str]:
         layouts = [package.layout for package in self._packages]
-        self._analysis.store.prepare(("strings", path) for one in layouts for path in one.code() + one.prompt_files())
+        self._analysis.store.prepare(("strings", path) for one in layouts for path in one.text_files())
         return ["|".join(_spaced(t.value) for s in p.strings.values() for t in s.texts) for p in self._packages]
 
 

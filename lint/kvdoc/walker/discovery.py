@@ -60,6 +60,8 @@ def discover(tree: Tree, settings: Settings, named: list[str]) -> Discovery:
         for folder in _workspace_roots(survey, layouts):
             outside.files += layouts.pop(folder).files
             passed_over[folder] = "it is the root of a workspace"
+    # Outside packages, only YAML is read.
+    outside.files = [path for path in outside.files if files.suffix(path) in files.YAML_SUFFIXES]
     between = {above for folder in layouts for above in _above(folder)} - layouts.keys() - {"."}
     indexes = [readme for folder in sorted(between) if (readme := _readme(folder, listing.get(folder, [])))]
     return Discovery(layouts, outside, indexes, passed_over, survey.exclude)

@@ -14,8 +14,13 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 
-def start_listing(place: Place, *, staged: bool = False, staged_content: bool = False) -> Callable[[], Tree]:
-    """Sets git to work, and gives a function that waits for the tree, so that the caller can load meanwhile."""
+def start_listing(
+    place: Place, *, staged: bool = False, staged_content: bool = False, git_ids: bool = False
+) -> Callable[[], Tree]:
+    """Sets git to work, and gives a function that waits for the tree, so that the caller can load meanwhile.
+
+    `git_ids` insists on git's own ids for unchanged files, which a comparison with a commit needs.
+    """
     if place.top is None and staged:
         raise UserError(f"--staged needs a git repository, and {place.root} is not in one.")
     git = Git(place.top, place.root) if place.top else None
@@ -32,7 +37,14 @@ def start_listing(place: Place, *, staged: bool = False, staged_content: bool = 
         tree = Tree(place.root, {})
         try:
             if git:
-                tree = _from_index(place.root, git, [git.output(process) for process in running], staged_content)
+                index, *untracked = (git.output(process) for process in (running[0], *running[2:]))
+                # In a fresh clone git compares every file's content, on every run. Our own record of hashes is quicker.
+                if staged or git_ids or running[1].poll() is not None:
+                    changes = git.output(running[1])
+                else:
+                    running[1].kill()
+                    changes = None
+                tree = _from_index(Tree(place.root, {}, git), index, changes, "".join(untracked), staged_content)
         except GitError:
             if staged:
                 raise
@@ -66,11 +78,10 @@ def commit_tree(place: Place, ref: str) -> Tree:
     return tree
 
 
-def _from_index(root: str, git: Git, outputs: list[str], staged_content: bool) -> Tree:
-    index, changes, *untracked = outputs
-    tree = Tree(root, {}, git)
-    ids, cut = tree.ids, len(git.prefix)
-    fields = changes.split("\0")
+def _from_index(tree: Tree, index: str, changes: str | None, untracked: str, staged_content: bool) -> Tree:
+    """With no `changes`, any file may differ from the index."""
+    ids, cut = tree.ids, len(tree.git.prefix if tree.git else "")
+    fields = (changes or "").split("\0")
     # "D" for a file that is gone from the disk, or another letter where the disk may differ from the index.
     unsure = {path[cut:]: change for change, path in zip(fields[::2], fields[1::2], strict=False)}
     for record in index.split("\0")[:-1]:
@@ -89,6 +100,8 @@ def _from_index(root: str, git: Git, outputs: list[str], staged_content: bool) -
         else:
             # A link, a conflict, or a file that git was told not to look at.
             unsure[path] = "M" if os.path.lexists(tree.on_disk(path)) and unsure.get(path) != "D" else "D"
+    if changes is None:
+        unsure = {path: "M" if os.access(tree.on_disk(path), os.F_OK) else "D" for path in ids} | unsure
     for path, change in unsure.items():
         if path not in ids:
             continue
@@ -98,8 +111,7 @@ def _from_index(root: str, git: Git, outputs: list[str], staged_content: bool) -
             del ids[path]
         else:
             ids[path] = ""
-    for listing in untracked:
-        ids.update((path[cut:], "") for path in listing.split("\0")[:-1] if path[-1] != "/")
+    ids.update((path[cut:], "") for path in untracked.split("\0")[:-1] if path[-1] != "/")
     return tree
 
 

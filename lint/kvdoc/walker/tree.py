@@ -3,6 +3,7 @@
 import hashlib
 import os
 import stat
+import time
 from collections.abc import Iterable
 
 from kvdoc import paths
@@ -10,6 +11,10 @@ from kvdoc.encoding import MAX_TEXT_BYTES, Unreadable, decode
 from kvdoc.walker.git import Git
 
 MAX_LINK_HOPS = 20
+FINE_TICK_NS = 50 * 10**6
+COARSE_TICK_NS = 2 * 10**9
+
+Stamp = tuple[int, int, int]  # modification time, change time, size
 
 
 class Tree:
@@ -19,12 +24,16 @@ class Tree:
         self.ids = ids
         self.git = git
         self.is_index = False
+        self._listed_at = time.time_ns()
         # Files whose content is the blob, not what is on disk.
         self.in_git: set[str] = set()
         # Those of them that are links.
         self.git_links: dict[str, str] = {}
         # Fixed text that is not on disk yet.
         self.overlay: dict[str, bytes] = {}
+        # What earlier runs hashed, for the files that git cannot vouch for, and how many entries this run added.
+        self.hashed: dict[str, tuple[Stamp, str]] = {}
+        self.newly_hashed = 0
 
     def on_disk(self, path: str) -> str:
         return f"{self.root}/{path}"
@@ -49,11 +58,31 @@ class Tree:
 
     def id_of(self, path: str) -> str:
         if not self.ids[path]:
+            stamp = None if path in self.in_git else self._stamp(path)
+            known = self.hashed.get(path)
             try:
-                self.ids[path] = blob_id(self.read(path))
+                self.ids[path] = known[1] if known and known[0] == stamp else self._hash(path, stamp)
             except Unreadable as error:
                 self.ids[path] = f"!{error}"
         return self.ids[path]
+
+    def _hash(self, path: str, stamp: Stamp | None) -> str:
+        content_id = blob_id(self.read(path))
+        if stamp:
+            self.hashed[path] = stamp, content_id
+            self.newly_hashed += 1
+        return content_id
+
+    def _stamp(self, path: str) -> Stamp | None:
+        """None for a link, and for a file so fresh that another edit could fall within the same tick of the clock."""
+        try:
+            status = os.lstat(self.on_disk(path))
+        except OSError:
+            return None
+        changed = max(status.st_mtime_ns, status.st_ctime_ns)
+        tick = FINE_TICK_NS if status.st_mtime_ns % 10**9 else COARSE_TICK_NS
+        settled = stat.S_ISREG(status.st_mode) and changed + tick < self._listed_at
+        return (status.st_mtime_ns, status.st_ctime_ns, status.st_size) if settled else None
 
     def digest(self, files: Iterable[str]) -> bytes:
         """Changes when any of these files is added, removed, renamed or edited."""

@@ -92,6 +92,7 @@ origins:
   - name: a set
     hazard: unordered
     words: [tools]
+    hint: set\(|\{[^{}:]+\}(?!["'])|\.keys\(\) [&|^-]
     rule:
       any:
         - kind: set
@@ -227,7 +228,7 @@ sinks:
     sample: Tool(name=name, description=text)
   - name: tool list
     hazards: [unordered]
-    words: [tools]
+    words: [tools=, 'tools":', "tools':", bind_tools(]
     rule:
       any:
         - kind: keyword_argument
@@ -242,7 +243,7 @@ sinks:
     sample: client.messages.create(model=model, tools=tools)
   - name: request
     hazards: [window, rewrite, flattened]
-    words: [messages, input=, contents=, invoke(]
+    words: [messages=, 'messages":', "messages':", input=, contents=, 'contents":', prompt=, invoke(, .chat(, .achat(, .stream(, .astream(]
     rule:
       any:
         - {kind: keyword_argument, regex: '^(messages|input|contents|prompt)=', has: {field: value, pattern: $VALUE}, inside: *request}

@@ -242,8 +242,7 @@ sinks:
     sample: model.bindTools(tools)
   - name: request
     hazards: [window, rewrite]
-    words: [messages, input, contents]
-    hint: (messages|input|contents)\s*[:,}]
+    words: ["messages:", "messages,", "messages }", "messages}", "messages\n", 'messages":', "input:", "input,", "input }", "contents:", "contents,", "contents }"]
     rule:
       any:
         - {kind: pair, regex: '^.?(messages|input|contents).?:', has: {field: value, pattern: $VALUE}}

@@ -6,7 +6,7 @@ from kvdoc.rule import rule
 from kvdoc_rules.prefix.flows import history_findings
 
 
-@rule("flattened-roles", "packages")
+@rule("flattened-roles", "packages", reads_flows=True)
 def flattened_roles(package: Package) -> Iterator[Finding]:
     """The roles and contents of a history are joined into one string and sent.
 

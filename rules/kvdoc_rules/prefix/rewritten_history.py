@@ -6,7 +6,7 @@ from kvdoc.rule import rule
 from kvdoc_rules.prefix.flows import history_findings
 
 
-@rule("rewritten-history", "packages")
+@rule("rewritten-history", "packages", reads_flows=True)
 def rewritten_history(package: Package) -> Iterator[Finding]:
     """Earlier messages are changed in place before they are sent again.
 

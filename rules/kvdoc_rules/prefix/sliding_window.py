@@ -6,7 +6,7 @@ from kvdoc.rule import rule
 from kvdoc_rules.prefix.flows import history_findings
 
 
-@rule("sliding-window", "packages")
+@rule("sliding-window", "packages", reads_flows=True)
 def sliding_window(package: Package) -> Iterator[Finding]:
     """A request sends only the tail of its history.
 

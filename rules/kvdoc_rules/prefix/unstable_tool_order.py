@@ -6,7 +6,7 @@ from kvdoc.rule import rule
 from kvdoc_rules.prefix.flows import findings
 
 
-@rule("unstable-tool-order", "packages")
+@rule("unstable-tool-order", "packages", reads_flows=True)
 def unstable_tool_order(package: Package) -> Iterator[Finding]:
     """The order of a tool list comes from a set, a directory listing, completion order or usage.
 

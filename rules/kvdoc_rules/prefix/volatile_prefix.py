@@ -7,7 +7,7 @@ from kvdoc.source.facts import Flow
 from kvdoc_rules.prefix.flows import findings
 
 
-@rule("volatile-prefix", "packages")
+@rule("volatile-prefix", "packages", reads_flows=True)
 def volatile_prefix(package: Package) -> Iterator[Finding]:
     """A clock, a random id or a live value reaches the system prompt or a tool definition.
 

@@ -114,7 +114,7 @@
 - name: prompt-constant
   language: python
   kind: prompt
-  words: [PROMPT, prompt, INSTRUCTION, instructions, SYSTEM_MESSAGE, TMPL]
+  words: [PROMPT, "prompt =", "prompt: str =", prompt_t, prompt_str, INSTRUCTION, "instructions =", SYSTEM_MESSAGE, TMPL]
   hint: (PROMPT|prompt|INSTRUCTIONS?|instructions|SYSTEM_MESSAGE|TMPL)\w*(:\s*[\w\[\]]+)?\s*=\s*(\(|f?["']|(textwrap\.)?dedent)
   rule:
     kind: assignment

@@ -3,8 +3,8 @@
   language: typescript
   kind: tool
   strength: sure
-  words: [inputSchema, input_schema, parameters]
-  hint: description\b[\s\S]{0,3000}?\b(inputSchema|input_schema|parameters)\b|(inputSchema|input_schema|parameters)\b[\s\S]{0,3000}?description
+  words: ["description:", 'description":', "description':"]
+  hint: input(Schema|_schema)|parameters["']?\s*[:,}]
   rule:
     kind: object
     all:
@@ -42,7 +42,7 @@
 - name: tool-class
   language: typescript
   kind: tool
-  words: [extends, implements]
+  words: ["Tool {", "Tool<", "Tool\n", "Tool implements", "Tool,"]
   hint: (extends|implements) \w*Tool\b
   rule:
     kind: class_declaration
@@ -97,7 +97,7 @@
 - name: prompt-constant
   language: typescript
   kind: prompt
-  words: [PROMPT, Prompt, prompt, INSTRUCTION, nstructions]
+  words: ["PROMPT =", "PROMPT:", "rompt =", "rompt: string =", "INSTRUCTION =", "INSTRUCTIONS =", "INSTRUCTIONS:", "nstructions =", PROMPT_T, romptTemplate]
   hint: (PROMPT|rompt|INSTRUCTIONS?|nstructions)(_?TEMPLATE|Template|_TEXT)?(:\s*string)?\s*=\s*(dedent)?[`'"\[]
   rule:
     kind: variable_declarator
@@ -132,7 +132,7 @@
 - name: prompt-file
   language: typescript
   kind: prompt
-  words: [.md, .txt, .hbs, .prompt]
+  words: [".md'", '.md"', ".md`", ".md?", ".txt'", '.txt"', ".txt`", ".txt?", .hbs, ".prompt'", '.prompt"']
   hint: (?:prompt|system)[\w/.'", -]{0,60}\.(md|txt|hbs|prompt)\b
   rule:
     any: [{kind: import_statement}, {kind: call_expression, has: {field: function, regex: '(?i)read|load|join|resolve|require'}}, {kind: new_expression, regex: ^new URL}]
