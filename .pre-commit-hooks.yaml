@@ -1,4 +1,5 @@
 # The hooks take no file names: pre-commit would split them into batches, and skip a commit that only deletes a README.
+# Without `verbose`, it would hide the warnings of a run that passes.
 - id: kvdoc
   name: kvdoc
   description: Check the Model Experience section of each model-visible package.
@@ -6,6 +7,7 @@
   language: python
   pass_filenames: false
   always_run: true
+  verbose: true
 
 - id: kvdoc-fix
   name: kvdoc (fix)
@@ -14,6 +16,7 @@
   language: python
   pass_filenames: false
   always_run: true
+  verbose: true
 
 - id: kvdoc-coverage
   name: kvdoc coverage

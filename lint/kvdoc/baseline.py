@@ -5,12 +5,14 @@ from collections import Counter
 
 from msgspec import DecodeError, Struct, json
 
-from kvdoc.encoding import Unreadable, decode, read_document
+from kvdoc import paths
+from kvdoc.encoding import MAX_DOCUMENT_BYTES, Unreadable, decode, read_document
 from kvdoc.engine import Analysis
 from kvdoc.files import write_atomically
 from kvdoc.model import Finding, UserError
+from kvdoc.settings import BASELINE_NAME
+from kvdoc.walker.tree import Tree
 
-BASELINE_NAME = ".kvdoc-baseline.json"
 VERSION = 1
 
 
@@ -37,12 +39,12 @@ class Comparison(Struct):
     fixed: list[Known]
 
 
-def read(root: str) -> list[Known]:
-    path = os.path.join(root, BASELINE_NAME)
-    if not os.path.lexists(path):
+def read(tree: Tree) -> list[Known]:
+    path, staged = tree.on_disk(BASELINE_NAME), BASELINE_NAME in tree.in_git
+    if not staged and not os.path.lexists(path):
         return []
     try:
-        text = decode(read_document(path))
+        text = decode(tree.read(BASELINE_NAME, MAX_DOCUMENT_BYTES) if staged else read_document(path))
         if (version := json.decode(text, type=_Header).version) > VERSION:
             raise UserError(f"{BASELINE_NAME} has version {version}, which is newer than this kvdoc. Upgrade kvdoc.")
         return json.decode(text, type=_Stored).findings
@@ -77,5 +79,7 @@ def _was_checked(analysis: Analysis, entry: Known) -> bool:
     if entry.rule not in analysis.settings.severities:
         return False
     # An exemption's finding is in the config, but comes from checking the exempt package, which its subject names.
-    owner = entry.subject if entry.subject in analysis.found.layouts else analysis.owner(entry.path)
+    exemption = analysis.settings.exempt.get(paths.first_match(analysis.settings.exempt, entry.subject) or "")
+    is_exemption = exemption and exemption.span.path == entry.path and entry.subject in analysis.found.layouts
+    owner = entry.subject if is_exemption else analysis.owner(entry.path)
     return owner in analysis.selected if owner else analysis.is_named(entry.path)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kvdoc import paths
 from kvdoc.cache import Cache, digest
-from kvdoc.model import Finding, Ignore, Outcome
+from kvdoc.model import Finding, Outcome
 from kvdoc.package import Layout, Package, Project, Request
 from kvdoc.rule import Rule, Ruleset
 from kvdoc.settings import Settings
@@ -53,9 +53,7 @@ class Analysis:
 
     def owner(self, path: str) -> str | None:
         """The package that a file or folder belongs to."""
-        while path not in self.found.layouts and path != ".":
-            path = paths.parent(path)
-        return path if path in self.found.layouts else None
+        return paths.nearest(path, self.found.layouts)
 
     @cached_property
     def selected(self) -> dict[str, Layout]:
@@ -142,14 +140,14 @@ class Analysis:
         return []
 
     def _judge(self, package: Package) -> Outcome:
-        ignores = list(package.ignores())
-        used: set[tuple[str, Ignore]] = set()
+        ignores = {(path, ignore.rule, ignore.line): ignore for path, ignore in package.ignores()}
+        used: set[tuple[str, str, int]] = set()
         findings = []
         for rule in self._rules:
             if rule.last:
-                package.idle_ignores = [placed for placed in ignores if placed not in used]
+                package.idle_ignores = [(key[0], ignore) for key, ignore in ignores.items() if key not in used]
             for finding in self._run(rule, package) if rule.applies_to(package) else ():
-                silencers = [placed for placed in ignores if _silences(*placed, finding)]
+                silencers = [key for key in _comment_places(finding) if key in ignores]
                 used.update(silencers)
                 if not silencers:
                     findings.append(finding)
@@ -175,9 +173,8 @@ def _first_needs(layout: Layout) -> Iterator[Request]:
     yield from (("data", path) for path in layout.data_files())
 
 
-def _silences(path: str, ignore: Ignore, finding: Finding) -> bool:
-    """A comment works at the finding's own place, or at any other place of that file which it shows."""
-    if ignore.rule != finding.rule or path != finding.span.path:
-        return False
-    spans = [finding.span, *(related.span for related in finding.related)]
-    return any(span.path == path and span.line - ignore.line in (0, 1) for span in spans)
+def _comment_places(finding: Finding) -> Iterator[tuple[str, str, int]]:
+    """A comment works on or just above the finding's own line, or any other line of that file which it shows."""
+    for span in (finding.span, *(related.span for related in finding.related)):
+        if span.path == finding.span.path:
+            yield from ((span.path, finding.rule, line) for line in (span.line, span.line - 1))

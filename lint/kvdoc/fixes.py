@@ -5,12 +5,15 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from difflib import unified_diff
+from itertools import count
+from json import dumps
 
 from msgspec import Struct
 
 from kvdoc import paths
 from kvdoc.engine import Analysis
-from kvdoc.model import COVERED, Edit, Finding
+from kvdoc.model import Edit, Finding
+from kvdoc.readme.facts import Readme
 
 BOM = "\ufeff"
 MAX_PASSES = 8
@@ -24,7 +27,9 @@ class Change(Struct):
 
     def diff(self) -> Iterator[str]:
         old, new = (re.findall(r"[^\n]*\n|[^\n]+", (data or b"").decode()) for data in (self.before, self.after))
-        for line in unified_diff(old, new, "/dev/null" if self.before is None else f"a/{self.path}", f"b/{self.path}"):
+        # As git does, quote a name that would otherwise break its line.
+        names = [name if name.isprintable() else dumps(name) for name in (f"a/{self.path}", f"b/{self.path}")]
+        for line in unified_diff(old, new, "/dev/null" if self.before is None else names[0], names[1]):
             yield line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
 
 
@@ -41,35 +46,42 @@ def fix(analysis: Analysis, wanted: Callable[[Analysis], list[Finding]]) -> Fixe
     tree = analysis.tree
     originals: dict[str, bytes | None] = {}
     refused: dict[str, str] = {}
-    covered = {outcome.path for outcome in analysis.outcomes if outcome.status in COVERED}
-    for _ in range(MAX_PASSES):
-        by_package: defaultdict[str, list[Finding]] = defaultdict(list)
-        for finding in wanted(analysis):
-            if finding.fixable and finding.package:
-                by_package[finding.package].append(finding)
-        texts = {}
-        for package, findings in by_package.items():
-            path = analysis.found.layouts[package].readme or paths.child(package, "README.md")
-            if why := refused.get(path) or _why_not_writable(analysis, path):
-                refused[path] = why
-                continue
-            before = tree.read(path) if path in tree.ids else None
-            if (after := _fixed_text(analysis, package, findings, (before or b"").decode()).encode()) != before:
-                originals.setdefault(path, before)
-                texts[path] = after
-        if not texts:
+    for passes in count(1):
+        changes = list(_one_pass(analysis, wanted(analysis), refused))
+        if not changes:
             break
-        for path, data in texts.items():
-            tree.replace(path, data)
+        earlier = {change.path: analysis.store.readme(change.path) for change in changes if change.before}
+        for change in changes:
+            originals.setdefault(change.path, change.before)
+            tree.replace(change.path, change.after)
+        analysis.store.prepare(("readme", change.path) for change in changes)
+        # A rewrite that changed what the section says, or that does not settle, is taken back whole.
+        for path, readme in earlier.items():
+            if passes > MAX_PASSES or _is_spoilt(readme, analysis.store.readme(path)):
+                tree.replace(path, originals.pop(path) or b"")
+                refused[path] = "its headings are too tangled to rewrite safely"
         analysis = analysis.again()
-        # A rewrite that changed what the section means is taken back whole.
-        spoilt = [o.readme for o in analysis.outcomes if o.readme and o.path in covered and o.status not in COVERED]
-        for path in spoilt:
-            tree.replace(path, originals.pop(path) or b"")
-            refused[path] = "rewriting its headings would change what they cover"
-        analysis = analysis.again() if spoilt else analysis
-    changes = [Change(path, before, tree.read(path)) for path, before in sorted(originals.items())]
-    return Fixed(analysis, changes, refused)
+    return Fixed(analysis, [Change(path, old, tree.read(path)) for path, old in sorted(originals.items())], refused)
+
+
+def _one_pass(analysis: Analysis, findings: list[Finding], refused: dict[str, str]) -> Iterator[Change]:
+    by_package: defaultdict[str, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        if finding.fixable and finding.package:
+            by_package[finding.package].append(finding)
+    for package, own in by_package.items():
+        path = analysis.found.layouts[package].readme or paths.child(package, "README.md")
+        if why := refused.get(path) or _why_not_writable(analysis, path):
+            refused[path] = why
+            continue
+        before = analysis.tree.read(path) if path in analysis.tree.ids else None
+        if (after := _fixed_text(analysis, package, own, (before or b"").decode()).encode()) != before:
+            yield Change(path, before, after)
+
+
+def _is_spoilt(before: Readme, after: Readme) -> bool:
+    filled_before, filled_after = (sum(field.filled for field in readme.fields()) for readme in (before, after))
+    return bool(after.fault) or filled_after < filled_before or (before.complete and not after.complete)
 
 
 def _why_not_writable(analysis: Analysis, path: str) -> str:
@@ -86,11 +98,10 @@ def _fixed_text(analysis: Analysis, path: str, findings: list[Finding], text: st
     lines = [line.rstrip("\r\n") for line in _lines_with_ends(text.removeprefix(BOM))]
     taken: list[Edit] = []
     busy: set[int] = set()
-    # Headings come first, since moving and adding fields relies on their form.
-    rules = list(analysis.ruleset.rules)
-    for finding in sorted(findings, key=lambda finding: -rules.index(finding.rule)):
-        mend = analysis.ruleset.rules[finding.rule].fix
-        edits = list(mend(package, finding, lines)) if mend else []
+    mends = ((analysis.ruleset.rules[finding.rule].fix, finding) for finding in findings)
+    groups = [edits for mend, finding in mends if mend and (edits := list(mend(package, finding, lines)))]
+    # Rewrites of single lines come first, since moving and adding fields relies on their form.
+    for edits in sorted(groups, key=lambda edits: edits[0].stop - edits[0].start or len(lines) + 1):
         # An edit that touches another's lines waits for the next pass.
         touched = {line for edit in edits for line in range(edit.start, max(edit.stop, edit.start + 1))}
         if busy.isdisjoint(touched):

@@ -1,5 +1,6 @@
 """The facts that a rule may read. Each is read when it is first asked for, and once."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal, Protocol
@@ -45,15 +46,19 @@ class Layout(Struct, gc=False):
         """Every file that kvdoc may read for it."""
         return [*filter(None, (self.manifest, self.readme)), *self.translations, *self.files]
 
+    def why_unshipped(self, path: str) -> str:
+        is_test_package = self.path.rpartition("/")[2] in files.TEST_FOLDERS
+        return "in a package of tests" if is_test_package else files.why_unshipped(self.inner(path))
+
     def code(self) -> list[str]:
         """The shipped source."""
         if not self.path:
             return []
-        return [p for p in self.files if files.suffix(p) in files.GRAMMARS and not files.why_unshipped(self.inner(p))]
+        return [p for p in self.files if files.suffix(p) in files.GRAMMARS and not self.why_unshipped(p)]
 
     def text_files(self) -> list[str]:
         """The shipped files whose strings may reach the model: source and prompt files."""
-        prompts = [p for p in self.files if files.may_hold_prompt(p) and not files.why_unshipped(self.inner(p))]
+        prompts = [p for p in self.files if files.may_hold_prompt(p) and not self.why_unshipped(p)]
         return self.code() + prompts
 
     def data_files(self) -> list[str]:
@@ -70,6 +75,7 @@ class Package:
         self.settings = project.settings
         self._facts = project.facts
         self._project = project
+        self._constants: dict[str, defaultdict[str, list[Text]]] = {}
         # Whether a rule looked past this package, so that its verdict depends on other files too.
         self.consulted_project = False
         # The engine fills these in for the rules that run last.
@@ -117,8 +123,11 @@ class Package:
         if text.value != HOLE or not text.name:
             return path, text
         for candidate in [path, *self.sources] if text.name.isupper() else [path]:
-            found = [other for other in self._facts.strings(candidate).texts if other.name == text.name]
-            if len(found) == 1:
+            if candidate not in self._constants:
+                self._constants[candidate] = defaultdict(list)
+                for other in self._facts.strings(candidate).texts:
+                    self._constants[candidate][other.name].append(other)
+            if len(found := self._constants[candidate][text.name]) == 1:
                 return candidate, found[0]
         return path, text
 
@@ -200,10 +209,8 @@ class Project:
                 relative = name.startswith(".")
                 name = paths.resolve(paths.parent(path), name) if relative else name
                 known = self.layouts if relative else self._by_import_name
-                while name not in known and name != ".":
-                    name = paths.parent(name)
-                if name in known:
-                    found.add(name if relative else self._by_import_name[name])
+                if holder := paths.nearest(name, known):
+                    found.add(holder if relative else self._by_import_name[holder])
         imported = [self.package(path) for path in sorted(found - {package.path})]
         self.facts.prepare(("strings", path) for other in imported for path in other.layout.text_files())
         return imported

@@ -1,7 +1,7 @@
 """Root-relative paths with forward slashes, where "." is the root, and the config's patterns for them."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from fnmatch import fnmatchcase
 
 
@@ -20,6 +20,15 @@ def is_within(path: str, folder: str) -> bool:
 
 def parent(path: str) -> str:
     return path.rpartition("/")[0] or "."
+
+
+def nearest(path: str, folders: Container[str]) -> str | None:
+    """The path itself or the closest folder above it, among these."""
+    while path not in folders:
+        if path == ".":
+            return None
+        path = parent(path)
+    return path
 
 
 def child(folder: str, name: str) -> str:

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from difflib import Match as Run
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from kvdoc.source.facts import HOLE, Strings, Text
@@ -19,6 +21,7 @@ _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|\S")
 _SAME_MARKS = str.maketrans("‘’“”", "''\"\"")
 CANDIDATES = 4
 MAX_DEPTH = 30
+MAX_WORK = 10_000_000
 # Beyond this, only the part of a source text around its best match is compared.
 WINDOW = 2000
 MIN_SHARED_WORDS = 4
@@ -53,8 +56,31 @@ class _Gap(NamedTuple):
     source: slice
 
 
+class _TooRepetitive(Exception):
+    """Text that repeats a few words takes cubic time to align, and is not judged."""
+
+
+class _Matcher(SequenceMatcher[str]):
+    def __init__(self, ours: list[str], theirs: list[str], spend: Callable[[int], None]) -> None:
+        super().__init__(None, ours, theirs, autojunk=False)
+        counts = Counter(theirs)
+        self._costs = list(accumulate((counts[word] + 1 for word in ours), initial=0))
+        self._spend = spend
+
+    def find_longest_match(self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None) -> Run:
+        self._spend(self._costs[-1 if ahi is None else ahi] - self._costs[alo])
+        return super().find_longest_match(alo, ahi, blo, bhi)
+
+
 def words_of(text: str) -> list[Word]:
-    text = _PLACEHOLDER.sub(HOLE, text.translate(_SAME_MARKS))
+    # A tag that is closed is the prompt's own markup, not a placeholder.
+    closed = set(re.findall(r"</([\w-]+)>", text))
+    text = (
+        re.sub(r"</?([\w-]+)(?=[ >])", lambda tag: "‹" + tag[0][1:] if tag[1] in closed else tag[0], text)
+        if closed
+        else text
+    )
+    text = _PLACEHOLDER.sub(HOLE, text.translate(_SAME_MARKS)).replace("‹", "<")
     return [
         Word(match[0], number, not match.start() or line[match.start() - 1].isspace())
         for number, line in enumerate(text.split("\n"))
@@ -65,6 +91,7 @@ def words_of(text: str) -> list[Word]:
 class Corpus:
     def __init__(self, strings: dict[str, Strings]) -> None:
         self._texts = [(path, text) for path, found in strings.items() for text in found.texts]
+        self._budget = MAX_WORK
 
     @cached_property
     def _squeezed(self) -> str:
@@ -77,7 +104,16 @@ class Corpus:
     def compare(self, quote: str) -> Match:
         if "".join(quote.translate(_SAME_MARKS).split()) in self._squeezed:
             return Match(held=True)
-        return self._compare(words_of(quote), 0)
+        self._budget = MAX_WORK
+        try:
+            return self._compare(words_of(quote), 0)
+        except _TooRepetitive:
+            return Match(held=True)
+
+    def _spend(self, work: int) -> None:
+        self._budget -= work
+        if self._budget < 0:
+            raise _TooRepetitive
 
     def _compare(self, quote: list[Word], depth: int) -> Match:
         if self._holds_verbatim(quote):
@@ -105,7 +141,7 @@ class Corpus:
 
     def _align(self, quote: list[Word], path: str, text: Text, depth: int) -> Match:
         source = words_of(text.value)
-        gaps, shared = _gaps(quote, source)
+        gaps, shared = _gaps(quote, source, self._spend)
         if shared < MIN_SHARED_WORDS and shared < _weight(quote) - 1:
             return Match()
         span = source[gaps[0].source.stop : gaps[-1].source.start]
@@ -136,12 +172,12 @@ class Corpus:
         return Match(held=True)
 
 
-def _gaps(quote: list[Word], source: list[Word]) -> tuple[list[_Gap], int]:
+def _gaps(quote: list[Word], source: list[Word], spend: Callable[[int], None]) -> tuple[list[_Gap], int]:
     """The stretches before, between and after the runs that both share, and how many words those hold."""
     # Placeholders match nothing here, not even each other, so that each lands in a gap with all that it stands for.
     ours, theirs = [word.text for word in quote], [word.text.replace(HOLE, " ") for word in source]
     start = _window_start(ours, theirs)
-    matcher = SequenceMatcher(None, ours, theirs[start : start + len(ours) + 2 * WINDOW], autojunk=len(ours) > WINDOW)
+    matcher = _Matcher(ours, theirs[start : start + len(ours) + 2 * WINDOW], spend)
     runs = [(a, b + start, size) for a, b, size in matcher.get_matching_blocks() if size]
     solid = [at for at, (a, _, size) in enumerate(runs) if _weight(quote[a : a + size]) >= 2]
     # A lone word or comma far from the rest is chance.

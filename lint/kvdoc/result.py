@@ -27,15 +27,16 @@ class Result(Struct):
         return sum(finding.severity == "error" for finding in self.findings)
 
 
-def conclude(analysis: Analysis, known: list[baseline.Known], ref: str | None, *, own_config: bool) -> Result:
+def conclude(analysis: Analysis, known: list[baseline.Known], ref: str | None) -> Result:
     comparison = baseline.compare(analysis, known)
     coverage = Coverage.of(analysis.outcomes, analysis.indexes)
     result = Result(analysis, coverage, analysis.outcomes, comparison.new, comparison.known, comparison.fixed, None)
     if ref is not None:
-        result.since, base = compare(analysis, ref, own_config=own_config)
+        result.since, base = compare(analysis, ref)
         changed = set(result.since.changed)
         old = Counter(finding.identity for finding in base.findings)
         now = Counter(finding.identity for finding in analysis.findings)
+        result.known = [finding for finding in result.known if finding.package in changed]
         result.outcomes = [outcome for outcome in result.outcomes if outcome.path in changed]
         result.findings = [f for f in result.findings if f.package in changed or now[f.identity] > old[f.identity]]
     return result

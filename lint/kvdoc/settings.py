@@ -7,6 +7,7 @@ from msgspec import Struct
 from kvdoc.model import Severity, Span
 
 CONFIG_NAME = ".kvdoc.yaml"
+BASELINE_NAME = ".kvdoc-baseline.json"
 
 
 class Listing(Struct, frozen=True):
@@ -34,3 +35,5 @@ class Settings(Struct, frozen=True):
     tools: list[str] = []
     signals: list[dict[str, Any]] = []
     fail_under: float | None = None
+    # The command line named another config or preset.
+    overridden: bool = False

@@ -35,12 +35,12 @@ class Since(Struct):
     interface_changes: list[InterfaceChange]
 
 
-def compare(head: Analysis, ref: str, *, own_config: bool) -> tuple[Since, Analysis]:
-    """`own_config` says that the repository's config is in force, so that the base is judged by the one it had."""
+def compare(head: Analysis, ref: str) -> tuple[Since, Analysis]:
     tree = commit_tree(head.place, ref)
+    # A sparse checkout leaves files out without deleting them.
+    tree.ids = {path: content for path, content in tree.ids.items() if path not in head.tree.not_checked_out}
     after = {outcome.path: outcome for outcome in head.outcomes}
-    settings = _settings_then(head, tree) if own_config else head.settings
-    base = Analysis(tree, head.place, settings, head.ruleset, head.cache, past=True)
+    base = Analysis(tree, head.place, _settings_then(head, tree), head.ruleset, head.cache, past=True)
     before = {outcome.path: outcome for outcome in base.outcomes}
     changed = [path for path in after if path not in before or _differs(head, base, after[path], before[path])]
     regressions = [
@@ -59,14 +59,18 @@ def compare(head: Analysis, ref: str, *, own_config: bool) -> tuple[Since, Analy
 
 
 def _settings_then(head: Analysis, tree: Tree) -> Settings:
-    """A base with no config, or a broken one, is judged by today's."""
-    if CONFIG_NAME not in tree.ids:
-        return head.settings
+    """The base is judged by the config that it had, unless the command line overrides it or it was broken."""
+    now = head.settings
+    if now.overridden:
+        return now
     try:
-        then = settings_from(tree.read(CONFIG_NAME), CONFIG_NAME, None, head.ruleset, head.cache)
+        data = tree.read(CONFIG_NAME) if CONFIG_NAME in tree.ids else b""
+        then = settings_from(data, CONFIG_NAME, None, head.ruleset, head.cache)
     except (Unreadable, UserError):
-        return head.settings
-    return replace(then, severities=head.settings.severities) if then.strict == head.settings.strict else then
+        return now
+    # Where both say the same, the same settings let the two trees share their verdicts.
+    then = replace(then, packages=then.packages or now.packages, fail_under=now.fail_under)
+    return replace(then, severities=now.severities) if then.strict == now.strict else then
 
 
 def _differs(head: Analysis, base: Analysis, after: Outcome, before: Outcome) -> bool:

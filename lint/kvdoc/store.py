@@ -65,18 +65,23 @@ class Store:
         tree = self._tree
         # With nothing stored to look up, a file need not be hashed before it is read.
         lookups = self._cache.has_history
-        missing = [r for r in requests if not (lookups or tree.ids[r[1]]) or self._cache.get(self._key(*r)) is None]
+        missing = [r for r in requests if not (lookups or tree.ids[r[1]]) or self._lookup(*r) is None]
         for pattern in {pattern for request in missing for pattern in Readers.needs(request)}:
             if pattern not in self._readers.builtin:
                 self._readers.builtin[pattern] = builtin.load(self._folder, pattern, self._cache)
         for (kind, path), (content_id, facts) in read_all(self._readers, missing):
             tree.ids[path] = content_id
-            self._cache.put(self._key(kind, path), facts)
+            self._cache.put("blob:" * (path in tree.in_git) + self._key(kind, path), facts)
 
     def _get(self, kind: Kind, path: str, shape: type[T]) -> T:
-        while (facts := self._cache.get(self._key(kind, path))) is None:
+        while (facts := self._lookup(kind, path)) is None:
             self.prepare([(kind, path)])
         return msgpack.decode(facts, type=shape)
+
+    def _lookup(self, kind: Kind, path: str) -> bytes | None:
+        """A filter such as git-crypt makes a blob differ from its file, so a blob's facts never serve for a file."""
+        key = self._key(kind, path)
+        return self._cache.get(key) or (self._cache.get("blob:" + key) if path in self._tree.in_git else None)
 
     def _key(self, kind: Kind, path: str) -> str:
         return f"{kind}:{self._salts.get(kind, '')}:{files.suffix(path)}:{self._tree.id_of(path)}"

@@ -12,7 +12,9 @@ def compose(text: str) -> list[yaml.Node]:
         return list(yaml.compose_all(text, yaml.CSafeLoader))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise Unreadable(f"is not valid YAML: {error.problem}", line) from None
+        # PyYAML's scanner looks ahead, and may reach its own limit on depth before ours is checked.
+        cause = TOO_DEEP if "nesting depth" in str(error.problem) else f"is not valid YAML: {error.problem}"
+        raise Unreadable(cause, line) from None
     except yaml.YAMLError as error:
         raise Unreadable(f"is not valid YAML: {str(error).splitlines()[0]}") from None
 

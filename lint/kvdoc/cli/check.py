@@ -1,5 +1,6 @@
 """kvdoc check"""
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -21,6 +22,7 @@ from kvdoc.cli.session import (
 from kvdoc.model import Finding
 from kvdoc.prose import count
 from kvdoc.report.terminal import Paint
+from kvdoc.settings import BASELINE_NAME
 
 if TYPE_CHECKING:
     from kvdoc.baseline import Known
@@ -62,19 +64,18 @@ def check(
         from kvdoc.result import conclude
 
         require_packages(analysis)
-        known = [] if no_baseline else baseline.read(analysis.place.root)
-        own_config = not options["config"] and not options["preset"]
+        known = [] if no_baseline else baseline.read(analysis.tree)
         if fix or diff:
-            changed = conclude(analysis, known, since, own_config=own_config).outcomes if since else None
+            changed = conclude(analysis, known, since).outcomes if since else None
             packages = None if changed is None else {outcome.path for outcome in changed}
             analysis, changes = _fix(analysis, known, packages, dry_run=diff)
             if diff:
-                return int(changes > 0 or bool(conclude(analysis, known, since, own_config=own_config).errors))
+                return int(changes > 0 or bool(conclude(analysis, known, since).errors))
         if update_baseline:
             before, known = set(known), baseline.update(analysis, known)
             added = sum(entry not in before for entry in known)
-            notify(f"{baseline.BASELINE_NAME} now holds {count(len(known), 'finding')}, {added} of them new.")
-        result = conclude(analysis, known, since, own_config=own_config)
+            notify(f"{BASELINE_NAME} now holds {count(len(known), 'finding')}, {added} of them new.")
+        result = conclude(analysis, known, since)
         result.failing = ("error", "warning") if fail_on == "warning" else ("error",)
         if output_format == "text":
             show(text.render(result, Paint.for_stdout()))
@@ -95,21 +96,22 @@ def _fix(
         return [finding for finding in findings if packages is None or finding.package in packages]
 
     fixed = fixes.fix(analysis, wanted)
-    for change in fixed.changes:
-        if dry_run:
-            paint = Paint.for_stdout()
-            # A patch must keep its bytes, so only a terminal gets the escaped form.
-            lines = list(change.diff())
-            styles = {"+": "green", "-": "red"}
-            if sys.stdout.isatty():
-                show(paint(line.rstrip("\r\n"), styles.get(line[0], "")) for line in lines)
-            else:
-                emit("".join(lines))
-        else:
-            write_atomically(analysis.tree.on_disk(change.path), change.after)
-            notify(f"{'Created' if change.before is None else 'Fixed'} {change.path}")
+    if dry_run:
+        _show_patch([line for change in fixed.changes for line in change.diff()])
+    for change in [] if dry_run else fixed.changes:
+        write_atomically(analysis.tree.on_disk(change.path), change.after)
+        notify(f"{'Created' if change.before is None else 'Fixed'} {change.path}")
     for path, why in fixed.refused.items():
         notify(f"Left {path} alone: {why}.")
     if analysis.place.is_whole and (waiting := sum(f.fixable for f in baseline.compare(fixed.analysis, known).known)):
         notify(f"Left {count(waiting, 'known finding')} alone. To fix a package's, name it: kvdoc check --fix PATH")
     return fixed.analysis, len(fixed.changes)
+
+
+def _show_patch(lines: list[str]) -> None:
+    """A patch must keep its bytes, so it is escaped only where a terminal or a CI runner would act on them."""
+    if sys.stdout.isatty() or os.environ.get("GITHUB_ACTIONS"):
+        paint = Paint.for_stdout()
+        show(paint(line.rstrip("\r\n"), {"+": "green", "-": "red"}.get(line[0], "")) for line in lines)
+    elif lines:
+        emit("".join(lines))

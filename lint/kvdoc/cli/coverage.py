@@ -16,6 +16,7 @@ from kvdoc.cli.session import (
     since_option,
     staged_option,
 )
+from kvdoc.prose import count
 from kvdoc.report.terminal import Paint
 
 
@@ -53,18 +54,22 @@ def coverage(
         from kvdoc.result import conclude
 
         require_packages(analysis)
-        result = conclude(analysis, [], since, own_config=not options["config"] and not options["preset"])
+        result = conclude(analysis, [], since)
         paint = Paint.for_stdout()
         figure = text.figures(result.coverage)[metric]
         choices = (fail_under, analysis.settings.fail_under, 100 if gate else None)
         floor = next((choice for choice in choices if choice is not None), None)
         passes = floor is None or figure.reaches(floor)
         state = f"{metric} is {figure} ({figure.percent})"
-        verdict = f"Gate {'passed' if passes else 'failed'}: {state}, and must reach {floor or 0:g}%."
+        verdict = (
+            "" if floor is None else f"Gate {'passed' if passes else 'failed'}: {state}, and must reach {floor:g}%."
+        )
+        if passes and result.since and result.since.regressions:
+            passes, verdict = False, f"Gate failed: {count(len(result.since.regressions), 'package')} newly lacking."
         if output_format == "json":
             emit(json.render(result))
             if not passes:
                 notify(verdict)
         else:
-            show([*text.render(result, paint), *[paint(verdict, "good" if passes else "error")] * (floor is not None)])
-        return int(not passes or bool(result.since and result.since.regressions))
+            show([*text.render(result, paint), *[paint(verdict, "good" if passes else "error")] * bool(verdict)])
+        return int(not passes)

@@ -9,7 +9,7 @@ from kvdoc.cli.session import common_options, require_packages, session, show
 from kvdoc.model import LACKING, Coverage, UserError
 from kvdoc.prose import count
 from kvdoc.report.terminal import safe
-from kvdoc.settings import CONFIG_NAME
+from kvdoc.settings import BASELINE_NAME, CONFIG_NAME
 
 if TYPE_CHECKING:
     from kvdoc.engine import Analysis
@@ -21,7 +21,7 @@ preset: {preset}
 # `kvdoc coverage` fails below this percentage of the packages that owe the section. Raise it as you go.
 fail-under: {floor}
 
-# Where kvdoc is wrong about a package (`kvdoc explain PATH` shows its evidence):
+# Where kvdoc is wrong about a package, `kvdoc explain PATH` says which of these to use.
 # exempt:
 #   path/to/package: Why the model never sees it.
 # model-visible: [path/to/package]
@@ -69,15 +69,13 @@ def init(path: str, **options: Any) -> None:
             floor = required.covered * 100 // required.total if required.total else 100
             write_atomically(config, CONFIG.format(preset=analysis.settings.preset, floor=floor).encode())
             lines.append(f"Wrote {CONFIG_NAME}.")
-        if os.path.lexists(os.path.join(root, baseline.BASELINE_NAME)):
-            new = baseline.compare(analysis, baseline.read(root)).new
+        if os.path.lexists(os.path.join(root, BASELINE_NAME)):
+            new = baseline.compare(analysis, baseline.read(analysis.tree)).new
             advice = f" It lacks {count(len(new), 'finding')}; `kvdoc check --update-baseline` adds them." * bool(new)
-            lines.append(f"Kept {baseline.BASELINE_NAME}.{advice}")
+            lines.append(f"Kept {BASELINE_NAME}.{advice}")
         else:
             known = baseline.update(analysis, [])
-            lines.append(
-                f"Wrote {baseline.BASELINE_NAME} with {count(len(known), 'known finding')}. Only new ones will fail."
-            )
+            lines.append(f"Wrote {BASELINE_NAME} with {count(len(known), 'known finding')}. Only new ones will fail.")
         lacking = [outcome.path for outcome in analysis.outcomes if outcome.status in LACKING]
         lines += [safe(f"To start on the first package: kvdoc check --fix {path}") for path in lacking[:1]]
         url, rev = _origin()

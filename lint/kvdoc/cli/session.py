@@ -12,6 +12,7 @@ import kvdoc
 import kvdoc_rules
 from kvdoc.model import UserError
 from kvdoc.report.terminal import safe
+from kvdoc.settings import BASELINE_NAME, CONFIG_NAME
 from kvdoc.walker.listing import start_listing
 from kvdoc.walker.root import Place, locate
 
@@ -67,8 +68,11 @@ def session(
 
     code_folders = [os.path.dirname(module.__file__ or "") for module in (kvdoc, kvdoc_rules)]
     cache = Cache(None if no_cache else place.root, code_folders)
-    settings = choose_rules(load_settings(place.root, config, preset, RULESET, cache), select, ignore, RULESET)
     with remembering_hashes(finish_listing(), cache) as tree:
+        for name in (CONFIG_NAME, BASELINE_NAME) if staged else ():
+            if name not in tree.ids and os.path.exists(tree.on_disk(name)):
+                notify(f"kvdoc: {name} is in use, but git does not track it. `git add` it, or CI will judge otherwise.")
+        settings = choose_rules(load_settings(tree, config, preset, RULESET, cache), select, ignore, RULESET)
         yield Analysis(tree, place, settings, RULESET, cache)
     cache.save()
 
@@ -81,7 +85,7 @@ def require_packages(analysis: "Analysis") -> None:
         staged = " Only files that git's index lists count." if analysis.tree.is_index else ""
         raise UserError(
             f"no packages found in {place.root}.{why}{staged} A package is a folder with package.json, pyproject.toml,"
-            " setup.py, Cargo.toml or go.mod; `packages` in .kvdoc.yaml can name others."
+            " setup.py, Cargo.toml or go.mod; for any other, put `packages: [.]` or its path in .kvdoc.yaml."
         )
     if not analysis.selected and not place.files and not all(map(analysis.is_excluded, place.folders)):
         raise UserError(f"no packages found in {', '.join(place.folders)}.")
@@ -108,3 +112,20 @@ def _write(data: bytes) -> None:
     except BrokenPipeError:
         # Whoever was reading has seen enough. The exit status still tells what was found.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def format_for(output: str | None, formats: Iterable[str]) -> str | None:
+    """The format that an output file's suffix asks for."""
+    suffix = os.path.splitext(output or "")[1][1:].lower()
+    name = {"htm": "html", "md": "markdown"}.get(suffix, suffix)
+    return name if name in formats else None
+
+
+def deliver(document: str, output: str | None) -> None:
+    from kvdoc.files import write_output
+
+    if output is None or output == "-":
+        emit(document)
+    else:
+        write_output(output, document)
+        notify(f"Wrote {output}")

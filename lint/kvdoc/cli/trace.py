@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from kvdoc.cli.session import common_options, emit, notify, output_option, session, show
+from kvdoc.cli.session import common_options, deliver, format_for, output_option, session, show
 from kvdoc.report.terminal import Paint
 from kvdoc.trace import CAUSES
 from kvdoc.walker.root import is_project
@@ -32,7 +32,6 @@ def trace(
 
     FILE is JSON Lines, JSON, a VCR cassette or HAR.
     """
-    from kvdoc.files import write_output
     from kvdoc.trace import run, views
     from kvdoc.trace.owners import Owners
 
@@ -40,17 +39,13 @@ def trace(
         folder = _project_folder(files[0])
         owners = Owners(stack.enter_context(session([folder], whole=True, **options))) if folder else None
         result = run.trace(files, owners, allow)
-    output_format = output_format or {"html": "html", "json": "json"}.get((output or "").rpartition(".")[2], "text")
-    if output_format == "text" and not output:
-        show(views.text(result, Paint.for_stdout()))
+    output_format = output_format or format_for(output, ("html", "json")) or "text"
+    if output_format != "text":
+        deliver((views.json if output_format == "json" else views.html)(result), output)
+    elif output:
+        deliver("\n".join(views.text(result, Paint(colour=False))), output)
     else:
-        plain = "\n".join(views.text(result, Paint(colour=False))) if output_format == "text" else None
-        document = plain or (views.json if output_format == "json" else views.html)(result)
-        if output:
-            write_output(output, document)
-            notify(f"Wrote {output}. {views.summary(result)}")
-        else:
-            emit(document)
+        show(views.text(result, Paint.for_stdout()))
     return int(any(map(result.fails, result.steps)))
 
 

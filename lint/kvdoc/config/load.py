@@ -13,10 +13,14 @@ from kvdoc.prose import did_you_mean
 from kvdoc.rule import Ruleset
 from kvdoc.settings import CONFIG_NAME, Settings
 from kvdoc.walker.root import relative
+from kvdoc.walker.tree import Tree
 
 
-def load_settings(root: str, file: str | None, preset: str | None, ruleset: Ruleset, cache: Cache) -> Settings:
+def load_settings(tree: Tree, file: str | None, preset: str | None, ruleset: Ruleset, cache: Cache) -> Settings:
+    root = tree.root
     path = file or os.path.join(root, CONFIG_NAME)
+    if not file and CONFIG_NAME in tree.in_git:
+        return settings_from(tree.text(CONFIG_NAME).encode(), CONFIG_NAME, preset, ruleset, cache)
     if not file and not os.path.lexists(path):
         if os.path.lexists(os.path.join(root, ".kvdoc.yml")):
             raise UserError(f"kvdoc does not read .kvdoc.yml. Rename it to {CONFIG_NAME}.")

@@ -65,4 +65,4 @@ def config_schema(rules: list[str], presets: list[str]) -> Schema:
         ),
     }
     properties = {key: {"description": about, **schema} for key, (about, schema) in keys.items()}
-    return {"$schema": "http://json-schema.org/draft-07/schema#", "title": "kvdoc config", **_record(properties)}
+    return {"$schema": "http://json-schema.org/draft-07/schema#", **_record(properties)}

@@ -10,6 +10,7 @@ from kvdoc.readme.names import Names
 # A bold label ranks as a field's own level: a fifth-level heading is inside it, and any other ends it.
 LABEL_LEVEL = 4
 
+_EXACT = ("canonical", "translation", "alias")
 _PLACEHOLDER = re.compile(
     r"(?i)[\W_]*(?:(?:todo|tbd|tba|tbc|fixme|wip|xxx|coming soon|to be (?:done|determined|written|documented)"
     r"|placeholder|待补充|待定|待完善)[\W_]*)?\Z"
@@ -118,6 +119,10 @@ def _mark_asides(entries: list[Entry], names: Names) -> list[Entry]:
 def _without_surroundings(entries: list[Entry]) -> list[Entry]:
     """With no section heading, the README's other headings are not ours to judge."""
     kept = [entry for entry in entries if entry.fields]
+    labels = {field.name: field.label for entry in kept for field in entry.fields}
+    # One field alone, loosely named, is more likely about something else: "Token impact" under "Pricing".
+    if len(labels) == 1 and not any(label.kind == "heading" and label.spelling in _EXACT for label in labels.values()):
+        return []
     for entry in kept:
         entry.loose = [block for block in entry.loose if block.line > entry.fields[0].label.line]
         if entry.heading and entry.heading.level < 3 and len(kept) == 1:

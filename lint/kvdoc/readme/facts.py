@@ -1,6 +1,7 @@
 """What rules may know about a README. Lines count from 1, and `last` is included."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Literal
 
@@ -41,7 +42,7 @@ class Block(Struct, array_like=True, omit_defaults=True, gc=False):
 
     @property
     def is_quote(self) -> bool:
-        return self.kind == "fence" and self.info in ("markdown", "md", "text", "txt")
+        return self.kind == "fence" and self.info in ("markdown", "md", "text", "txt", "plaintext")
 
 
 class Field(Struct, array_like=True, gc=False):
@@ -125,6 +126,10 @@ class Readme(Struct, array_like=True, gc=False):
     @property
     def owed(self) -> tuple[str, ...]:
         return (CACHE,) if self.short_form else FIELDS
+
+    def entry_at(self, line: int) -> Entry | None:
+        at = bisect_right(self.parts, line, key=lambda entry: entry.line)
+        return self.parts[at - 1] if at else None
 
     def fields(self, name: str | None = None) -> list[Field]:
         return [field for entry in self.parts for field in entry.fields if name in (None, field.name)]

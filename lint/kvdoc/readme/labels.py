@@ -10,7 +10,7 @@ COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 TAG = re.compile(r"</?(?:a|br|hr|p|div|span|details|summary|b|i|em|strong|ul|ol|li|img)\b[^<>]*>|&nbsp;", re.IGNORECASE)
 _INLINE_LABEL = re.compile(
     r"(?:[^\w*_<|`\[#]{0,6}(?:\*\*|__|<(?:b|strong)>|\*|_)(?P<bold>[^*_\n]{1,80}?)(?:\*\*|__|</(?:b|strong)>|\*|_)"
-    r"(?P<mark>\s*[:：—–.。]|\s+-+(?=\s))?"
+    r"(?P<mark>\s*[:：—–.。]|(?<!:\*\*)\s+-+(?=\s))?"
     r"|(?P<plain>[^:：—–|`\[\n]{4,40}?)(?:[:：—–]| - ))\s*"
 )
 _LINK_DEFINITION = re.compile(r"(?:\[[^\]\n]+\]:[ \t]*\S+(?:[ \t]+[\"'(].*)?(?:\n|\Z))+")

@@ -12,6 +12,7 @@ LONGEST_NAME = 200
 
 _MARKUP = re.compile(r"<[^<>]*>|\{:? ?#[^{}]*\}|\]\([^()]*\)|:[a-z_]+:|&#?\w+;")
 _NUMBERING = re.compile(r"^\W*(?:\d[\d.]*\ufe0f?\u20e3?|[ivx]+[.)]|[a-z][.)]|[一二三四五六七八九十]+[、.)])")
+_OTHER_TAG = re.compile(r"(?i)<(?!/?(?:a|b|i|em|strong|span|code|br)\b)")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _SEPARATOR = re.compile(r"[/|()\[\]·:,&+、—–]| - | and ")
 
@@ -53,6 +54,11 @@ class Names:
         return known
 
     def _inexact(self, text: str) -> Recognised:
+        names, spelling = self._loosely(text)
+        # Angle brackets may hold an image, or words that only look like a tag.
+        return (names, "extended") if names and _OTHER_TAG.search(text) else (names, spelling)
+
+    def _loosely(self, text: str) -> Recognised:
         key = normalise(text)
         if loose := self._loose.get(key):
             names, spelling = loose

@@ -80,7 +80,7 @@ def _short_form(statement: str) -> Literal["none", "indirect", ""]:
     statement = TAG.sub("", COMMENT.sub("", statement))
     if "间接" in statement or re.match(r"(?i)[\W_]*indirectly(?![a-z])", statement):
         return "indirect"
-    return "none" if re.match(r"(?i)[\W_]*(none(?![a-z])|无(?!论))", statement) else ""
+    return "none" if re.match(r"(?i)[\W_]*(none(?![a-z]| of\b)|无(?:\b|直接|任何|影响|模型))", statement) else ""
 
 
 def _note_unclosed(readme: Readme, leaves: list[Block], names: Names) -> None:

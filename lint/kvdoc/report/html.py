@@ -1,10 +1,10 @@
 """The coverage report as a page. Its script draws the packages from the embedded data, always as text."""
 
 from markupsafe import Markup
-from msgspec import json
 
 from kvdoc.report import details
 from kvdoc.report.coverage import METRICS, by_folder, figures, the_rest
+from kvdoc.report.json import dumps
 from kvdoc.report.page import render_page
 from kvdoc.result import Result
 
@@ -25,5 +25,5 @@ def render(result: Result) -> str:
         first=first[:MAX_FIRST],
         more=max(len(first) - MAX_FIRST, 0),
         since=result.since,
-        data=Markup(json.encode(data).decode().replace("<", "\\u003c")),
+        data=Markup(dumps(data, indent=-1).replace("<", "\\u003c")),
     )

@@ -9,9 +9,9 @@ from kvdoc.model import Finding, Outcome, Span
 from kvdoc.result import Result
 
 
-def dumps(document: object) -> str:
+def dumps(document: object, indent: int = 2) -> str:
     """Safe in a log too: a CI runner finds no command in it, and a terminal no control character."""
-    text = json.format(json.encode(document), indent=2).decode()
+    text = json.format(json.encode(document), indent=indent).decode()
     text = text.replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[")
     return text if text.isascii() else re.sub("[\x80-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", text)
 

@@ -1,5 +1,6 @@
 """Why a package has its status."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from kvdoc import paths
@@ -91,22 +92,24 @@ def _skipped(package: Package) -> Iterator[str]:
     yield from (f"{path} {source.skipped}" for path, source in package.sources.items() if source.skipped)
     layout = package.layout
     code = [path for path in layout.files if files.suffix(path) in files.GRAMMARS]
-    unshipped = [f"{path} is {why}" for path in code if (why := files.why_unshipped(layout.inner(path)))]
-    yield from unshipped[:MAX_LISTED]
-    if len(unshipped) > MAX_LISTED:
-        yield f"and {len(unshipped) - MAX_LISTED} more that are not shipped"
+    reasons = defaultdict(list)
+    for path in code:
+        if why := layout.why_unshipped(path):
+            reasons[why].append(path)
+    for why, (first, *others) in reasons.items():
+        yield f"{first} is {why}" + f", like {len(others)} more" * bool(others)
 
 
 def _overruling(package: Package) -> Iterator[str]:
     if package.exemption:
         yield "Remove it from `exempt` in .kvdoc.yaml."
     elif package.evidence or package.settings.strict:
-        yield f"If the model never sees it, add to .kvdoc.yaml:  exempt: {{{package.path}: the reason}}"
-        yield from (
-            f"If a file is not shipped, add:  exclude: [{evidence.span.path}]"
-            for evidence in package.evidence[:1]
-            if evidence.kind != "config"
-        )
+        # An exemption is itself an error while there is sure evidence against it.
+        sure = list(dict.fromkeys(e.span.path for e in package.evidence if e.sure and e.kind in ("tool", "prompt")))
+        if sure:
+            yield f"If this code never reaches a model, add to .kvdoc.yaml:  exclude: [{', '.join(sure[:MAX_LISTED])}]"
+        if not sure or len(package.evidence) > sum(e.span.path in sure for e in package.evidence):
+            yield f"{'Then' if sure else 'If the model never sees it,'} add:  exempt: {{{package.path}: the reason}}"
     else:
         yield f"If the model does see it, add to .kvdoc.yaml:  model-visible: [{package.path}]"
         yield "To teach kvdoc your framework's API, add a pattern under `signals`."

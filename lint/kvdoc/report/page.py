@@ -7,6 +7,8 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
+from kvdoc.report.terminal import safe
+
 ASSETS = Path(__file__).with_name("assets")
 
 
@@ -18,6 +20,13 @@ def render_page(name: str, **values: object) -> str:
     # The page may run its own script and nothing else, and may load nothing at all.
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-{script_hash}'"
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_printable
+    )
     page = environment.from_string(template)
     return page.render(values, style=Markup(base_style + style), script=Markup(script), policy=policy)
+
+
+def _printable(value: object) -> object:
+    """The page may be printed to a log, and a browser shows no control character anyway."""
+    return value if isinstance(value, Markup) else safe(str(value))

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from functools import lru_cache
 
-from kvdoc.baseline import BASELINE_NAME
 from kvdoc.model import Finding, Span
 from kvdoc.prose import count
 from kvdoc.report.terminal import Paint
 from kvdoc.result import Result
+from kvdoc.settings import BASELINE_NAME
 from kvdoc.since import Since
 from kvdoc.walker.tree import Tree
 

@@ -33,7 +33,7 @@ _UNSHIPPED_FOLDERS = (
 ) - {"archive"}
 _TEST_SUPPORT = re.compile(r"_*(?:test[-_]?(?:utils?|helpers?|support|data)|\w+[-_]tests|mocks)_*")
 _UNSHIPPED_NAME = re.compile(
-    r"[._-](?:test|tests|spec|test-d|e2e|bench|stories|fixture|fixtures|example|min|bundle|gen|generated|pb2?|pb2_grpc)"
+    r"[._-](?:test|tests|spec|test-d|spec-d|e2e|bench|stories|fixture|fixtures|example|min|bundle|gen|generated|pb2?|pb2_grpc)"
     r"\.\w+$|\.d\.[cm]?ts$|^(?:test_.*\.py|conftest\.py|tests?\.\w+|examples?\.\w+|test[-_]?(?:utils|helpers)\.\w+)$"
 )
 _DOCUMENT_NAME = re.compile(r"(?i)readme|changelog|changes\b|history\.|licen[cs]e|contributing|notice|requirements")

@@ -51,8 +51,11 @@ def loops_around(scopes: Scopes, site: SgNode) -> Iterator[SgNode]:
     """The lists whose order a repeated append copies."""
     nodes = scopes.file.nodes
     for ancestor in site.ancestors():
-        if fields := nodes.loops.get(ancestor.kind()):
-            yield from filter(None, [ancestor.field(fields[1])])
+        # Go keeps a loop's list in a clause, after the keyword.
+        clause = ancestor.child(1)
+        loop = clause if clause and clause.kind() in nodes.loops and ancestor.kind() not in nodes.blocks else ancestor
+        if fields := nodes.loops.get(loop.kind()):
+            yield from filter(None, [loop.field(fields[1])])
         elif ancestor.kind() in nodes.functions:
             yield from filter(None, [scopes.callback_source(ancestor)])
 

@@ -170,7 +170,7 @@ class Scopes:
         if call.receiver is None:
             return
         target, values = call.receiver, call.arguments
-        if call.name.startswith("Fprint") and values:
+        if re.fullmatch(language.modules, target.text()) and values:
             target, values = self.file.unwrap(values[0]), values[1:]
         if re.fullmatch(language.sorters, call.name):
             yield target, Binding("sort", site, site)

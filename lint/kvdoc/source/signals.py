@@ -12,10 +12,9 @@ from kvdoc.source.strings import Folder
 from kvdoc.source.syntax import File, Search, spot_of
 
 # Code that records or displays requests builds the same objects as code that sends them.
-_OBSERVER = re.compile(
-    r"""opentelemetry|gen_ai\.|GenAI[A-Z]\w*Part|openinference|langfuse|[sS]emConv|from ["']react["']"""
-)
-_SHORTEST_PROMPT = 8
+_TELEMETRY = re.compile(r"opentelemetry|gen_ai\.|GenAI[A-Z]\w*Part|openinference|langfuse|[sS]emConv")
+_USER_INTERFACE = re.compile(r"""from ["'](?:react|vue|svelte|solid-js)["']|\buseState[(<]""")
+_SHORTEST_PROMPT = 5
 
 
 class Signal(Search, kw_only=True):
@@ -24,7 +23,7 @@ class Signal(Search, kw_only=True):
     # Only a sure signal can raise an error against a README.
     strength: Literal["sure", "likely"] = "likely"
     template: bool = False
-    # Telemetry and user interfaces have this shape too. In such a file, it counts only with text of its own.
+    # Telemetry and user interfaces have this shape too.
     observable: bool = False
 
 
@@ -42,8 +41,15 @@ def find_hits(file: File, signals: list[Signal]) -> list[Hit]:
         return []
     folder = Folder(file)
     hits = [(signal, _hit(signal, node, folder)) for signal, node in matches]
-    observes = any(signal.observable for signal, _ in hits) and _OBSERVER.search(file.text)
-    return [hit for signal, hit in hits if hit.sure or not (observes and signal.observable)]
+    if any(signal.observable for signal, _ in hits):
+        # A view's notices are text of its own, while a file that is traced may well send a real prompt.
+        displays, records = _USER_INTERFACE.search(file.text), _TELEMETRY.search(file.text)
+        hits = [
+            (signal, hit)
+            for signal, hit in hits
+            if not (signal.observable and (displays or (records and not hit.sure)))
+        ]
+    return [hit for _, hit in hits]
 
 
 def _hit(signal: Signal, node: SgNode, folder: Folder) -> Hit:
@@ -75,10 +81,9 @@ def fault_in(definition: dict[str, Any]) -> str:
         code = re.sub(r"\$+([A-Z_][A-Z_0-9]*)?", r"x\1", pattern)
         bare = Search(name=signal.name, rule={"pattern": pattern})
         body = {"go": "func f() {\n%s\n}", "rust": "fn f() {\n%s;\n}"}.get(grammar, "%s")
-        for text in (body % code, code):
-            whole = SgRoot(text, grammar).root()
-            if not whole.find(kind="ERROR") and _matches(bare, text, grammar):
-                return ""
+        valid = (text for text in (body % code, code) if not SgRoot(text, grammar).root().find(kind="ERROR"))
+        if _matches(bare, next(valid, ""), grammar):
+            return ""
     except (RuntimeError, re.error) as error:
         return " ".join(str(error).split("Stack backtrace")[0].split())
     return "its pattern is not code that could match; a fragment needs `pattern: {context: ..., selector: ...}`"

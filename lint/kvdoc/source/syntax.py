@@ -85,6 +85,8 @@ class Language(Struct, forbid_unknown_fields=True, rename="kebab"):
     sinks: list[Sink]
     # Finds the variables that a string literal names in its own text.
     inline_names: str = "(?!)"
+    # Modules whose functions act on their first argument, as a method does on its receiver.
+    modules: str = "(?!)"
 
     @property
     def searches(self) -> list[Search]:
@@ -120,7 +122,7 @@ class File:
 
     def find(self, search: Search) -> list[SgNode]:
         """The matches in shipped code."""
-        return [node for node in self._find(search) if self.is_shipped(node)]
+        return [node for node in self.find_anywhere(search) if self.is_shipped(node)]
 
     def of_kinds(self, *kinds: str) -> list[SgNode]:
         return self.root.find_all(any=[{"kind": kind} for kind in kinds]) if kinds else []
@@ -128,14 +130,14 @@ class File:
     def is_shipped(self, node: SgNode) -> bool:
         return not self._unshipped or (node not in self._unshipped and self._unshipped.isdisjoint(node.ancestors()))
 
-    def _find(self, search: Search) -> list[SgNode]:
+    def find_anywhere(self, search: Search) -> list[SgNode]:
         if not self.may_match(search):
             return []
         return self.root.find_all(cast(Config, {"rule": search.rule, "constraints": search.constraints}))
 
     @cached_property
     def _unshipped(self) -> set[SgNode]:
-        return {node for search in self.language.unshipped for node in self._find(search)}
+        return {node for search in self.language.unshipped for node in self.find_anywhere(search)}
 
     def children(self, node: SgNode) -> list[SgNode]:
         return [child for child in node.named_children() if child.kind() not in self.nodes.comments]

@@ -1,7 +1,8 @@
 """Names the first difference between two requests, and counts what it costs."""
 
-from os.path import commonprefix
-from typing import Any
+import re
+from bisect import bisect_left
+from typing import Any, AnyStr
 
 from msgspec import Struct
 
@@ -12,6 +13,8 @@ from kvdoc.trace.request import Request, encode
 CONTEXT = 24
 EXCERPT = 72
 OWNER_CONTEXT = 200
+# A signed URL carries its credentials in the query.
+_QUERY = re.compile(r"(?<=[\w/])\?[\w%.~&-]{1,200}=[^\s\"']*")
 
 
 class Difference(Struct):
@@ -34,7 +37,7 @@ def head_difference(old: Request, new: Request) -> Difference | None:
     if encode(old.tools) != encode(new.tools):
         return _tools(old, new)
     if old.system != new.system:
-        at = len(commonprefix([old.system, new.system]))
+        at = _shared_length(old.system, new.system)
         offset = tools + len(new.system[:at].encode())
         return _between("system-changed", f"system at character {at + 1}", old.system, new.system, offset)
     return _parameter(old.message_parameters, new.message_parameters, tools + system)
@@ -45,7 +48,8 @@ def history_difference(old: Request, new: Request, at: int) -> Difference | None
     offset = tools + system + sum(message.size for message in new.messages[:at])
     before, after = old.message(at), new.message(at)
     where = f"{new.list_name}[{new.leading + at}]"
-    if new.messages[at] in old.messages[at + 1 :] and (old.messages[at] not in new.messages[at:] or not at):
+    moved_up = new.messages[at] in old.messages[at + 1 :] and (old.messages[at] not in new.messages[at:] or not at)
+    if moved_up or (at == len(old.messages) - 1 and new.messages[at].role == "assistant" != old.messages[at].role):
         texts = [str(member(message, "content") or _shown(message)) for message in (before, after)]
         return Difference("history-dropped", where, _clip(texts[0]), _clip(texts[1]), offset)
     if at == len(old.messages) - 1 and _extends(before, after):
@@ -99,7 +103,7 @@ def _tools(old: Request, new: Request) -> Difference:
 
 def _inside(cause: str, where: str, old: Any, new: Any, offset: int) -> Difference:
     """Goes down to the first value that differs."""
-    offset += len(commonprefix([encode(old), encode(new)]))
+    offset += _shared_length(encode(old), encode(new))
     while True:
         if isinstance(old, dict) and isinstance(new, dict):
             key = next((key for key in {**old, **new} if encode(old.get(key)) != encode(new.get(key))), None)
@@ -115,8 +119,14 @@ def _inside(cause: str, where: str, old: Any, new: Any, offset: int) -> Differen
 
 
 def _between(cause: str, where: str, old: str, new: str, offset: int) -> Difference:
-    start = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    if (masked := [_QUERY.sub("?…", text) for text in (old, new)])[0] == masked[1]:
+        # The change is in a query, so the excerpts show only which URL it is.
+        end = len(_QUERY.sub("?…", old[: _shared_length(old, new)]))
+        excerpt = "…" + masked[0][max(end - EXCERPT + CONTEXT, 0) : end + 1]
+        return Difference(cause, where, excerpt, excerpt + " (another query)", offset)
+    old, new = masked
+    start = _shared_length(old, new)
+    tail = _shared_length(old[start:][::-1], new[start:][::-1])
     left = max(start - CONTEXT, 0)
     before, after = ("…" * (left > 0) + _clip(text[left:]) for text in (old, new))
     texts = []
@@ -140,9 +150,14 @@ def _extends(old: Any, new: Any) -> bool:
     )
 
 
+def _shared_length(old: AnyStr, new: AnyStr) -> int:
+    return bisect_left(range(1, min(len(old), len(new)) + 1), True, key=lambda length: old[:length] != new[:length])
+
+
 def _shown(value: Any) -> str:
     return value if isinstance(value, str) else "(absent)" if value is None else encode(value).decode()
 
 
 def _clip(text: str) -> str:
+    text = _QUERY.sub("?…", text)
     return text if len(text) <= EXCERPT else text[:EXCERPT] + "…"

@@ -105,7 +105,7 @@ def _phrases(before: str, changed: str, after: str) -> dict[str, int]:
     ]
     first, last = len(left_words), len(left_words) + len(middle_words)
     phrases = {f" {' '.join(words[at : at + 3])} ": 1 + (first <= at <= last - 3) for at in range(len(words) - 2)}
-    return phrases or ({f" {' '.join(words)} ": 1} if len(words) == 2 else {})
+    return phrases or ({f" {' '.join(words)} ": 1} if len(words) == 2 and len("".join(words)) > 8 else {})
 
 
 def _best(sides: list[dict[str, int]], texts: list[str], packages: list[str]) -> list[int]:

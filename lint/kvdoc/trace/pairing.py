@@ -10,6 +10,8 @@ from kvdoc.trace.request import Message, Request
 
 CANDIDATES = 3
 MAX_TWINS = 200
+# A conversation that is silent for this many requests may be forgotten, which bounds memory.
+REMEMBERED = 20_000
 
 
 class Seen(Struct, gc=False):
@@ -20,7 +22,9 @@ class Seen(Struct, gc=False):
     call: Call
     head: int
     keys: list[int]
+    last_role: str
     continued: bool = False
+    serial: int = 0
 
 
 class Pair(Struct):
@@ -29,14 +33,18 @@ class Pair(Struct):
     shared: int
     # The later request replaces what came after those. Otherwise it appends, or forks.
     rewrites: bool = False
+    # How many they have in common anywhere.
+    overlap: int = 0
 
 
 class Pairing:
     def __init__(self) -> None:
         self._by_history: dict[int, list[Seen]] = {}
         self._by_message: dict[int, Seen] = {}
+        self._count = 0
 
     def add(self, seen: Seen, request: Request) -> Pair | None:
+        # The key of each leading part of the history.
         chain = list(accumulate(seen.keys, lambda before, key: hash((before, key)), initial=0))
         if has_assistant_turn(request):
             pair = self._find(seen, request.messages, chain)
@@ -46,48 +54,82 @@ class Pairing:
             # An opening is never a break, so it pairs only with its exact copy.
             copies = (twin for twin in reversed(self._by_history.get(chain[-1], [])) if twin.head == seen.head)
             pair = next((Pair(twin, len(seen.keys)) for twin in copies), None)
-        twins = self._by_history.setdefault(chain[-1], [])
-        twins.append(seen)
-        del twins[:-MAX_TWINS]
-        self._by_message.update(dict.fromkeys(seen.keys, seen))
+        self._remember(seen, chain[-1])
         return pair
 
     def _find(self, seen: Seen, messages: list[Message], chain: list[int]) -> Pair | None:
-        length = next((n for n in range(len(chain) - 1, 0, -1) if chain[n] in self._by_history), 0)
-        exact = None
-        if length:
-            twins = reversed(self._by_history[chain[length]])
-            exact = Pair(max(twins, key=lambda twin: (twin.head == seen.head, not twin.continued)), length)
-            if length == len(messages) or (not exact.earlier.continued and _turns(messages[length:]) <= 1):
-                return exact
+        exact = self._longest_prefix(seen, chain)
+        length = exact.shared if exact else 0
+        # A resend, or one more turn of a conversation that was waiting for it, needs no further search.
+        if exact and (length == len(messages) or (not exact.earlier.continued and _turns(messages[length:]) <= 1)):
+            return exact
+        relatives = [_relate(earlier, seen, messages) for earlier in self._sharing_most(seen)]
+        return _rewritten(relatives, seen, length) or _forked(relatives, seen, length) or exact
+
+    def _longest_prefix(self, seen: Seen, chain: list[int]) -> Pair | None:
+        for length in range(len(chain) - 1, 0, -1):
+            if twins := self._by_history.get(chain[length]):
+                return Pair(max(reversed(twins), key=lambda twin: (twin.head == seen.head, not twin.continued)), length)
+        return None
+
+    def _sharing_most(self, seen: Seen) -> list[Seen]:
         holders = [self._by_message[key] for key in set(seen.keys) if key in self._by_message]
-        by_id = {id(holder): holder for holder in holders}
-        ranked = sorted(Counter(map(id, holders)).items(), key=lambda vote: (-vote[1], -by_id[vote[0]].number))
-        others = [_relate(by_id[holder], seen, messages) for holder, _ in ranked[:CANDIDATES]]
-        for pair, overlap in sorted(others, key=lambda other: -other[1]):
-            # Another conversation may share a stock phrase, so one message is proof only at the end of an open one.
-            is_open_end = not pair.earlier.continued and pair.earlier.keys[-1] in seen.keys and length == 0
-            if pair.rewrites and overlap > length and (overlap > 1 or is_open_end):
-                return pair
-        forks = [pair for pair, _ in others if not pair.rewrites and pair.shared > length]
-        forks = [fork for fork in forks if fork.earlier.head == seen.head or (not exact and fork.shared > 1)]
-        return max(forks, key=lambda fork: (fork.earlier.head == seen.head, fork.shared), default=exact)
+        votes = Counter(holder.serial for holder in holders)
+        distinct = {holder.serial: holder for holder in holders}
+        return [distinct[serial] for serial in sorted(votes, key=lambda s: (-votes[s], -s))[:CANDIDATES]]
+
+    def _remember(self, seen: Seen, history: int) -> None:
+        self._count = seen.serial = self._count + 1
+        twins = self._by_history.setdefault(history, [])
+        twins.append(seen)
+        del twins[:-MAX_TWINS]
+        self._by_message.update(dict.fromkeys(seen.keys, seen))
+        if self._count % REMEMBERED == 0:
+            oldest = self._count - REMEMBERED
+            self._by_history = {key: found for key, found in self._by_history.items() if found[-1].serial > oldest}
+            self._by_message = {key: found for key, found in self._by_message.items() if found.serial > oldest}
+
+
+def _rewritten(relatives: list[Pair], seen: Seen, prefix_length: int) -> Pair | None:
+    """The request whose history this one changes, if that explains more of it than a plain append does."""
+    for pair in sorted(relatives, key=lambda pair: -pair.overlap):
+        # Another conversation may share a stock phrase, so one message is proof only at the end of an open one.
+        keys = pair.earlier.keys
+        at_open_end = not pair.earlier.continued and (keys[-1] in seen.keys or pair.shared == len(keys) - 1)
+        if pair.rewrites and pair.overlap > prefix_length and (pair.overlap > 1 or at_open_end):
+            return pair
+    return None
+
+
+def _forked(relatives: list[Pair], seen: Seen, prefix_length: int) -> Pair | None:
+    """The request that this one branches from. One with other tools or another prompt is the last resort."""
+    forks = [pair for pair in relatives if not pair.rewrites and pair.shared > prefix_length]
+    forks = [fork for fork in forks if fork.earlier.head == seen.head or (not prefix_length and fork.shared > 1)]
+    return max(forks, key=lambda fork: (fork.earlier.head == seen.head, fork.shared), default=None)
 
 
 def has_assistant_turn(request: Request) -> bool:
-    return any(message.role == "assistant" for message in request.messages)
+    return _is_answered(request.messages)
 
 
-def _relate(earlier: Seen, seen: Seen, messages: list[Message]) -> tuple[Pair, int]:
-    """How a request stands to an earlier one, and how many messages they have in common."""
+def _is_answered(messages: list[Message]) -> bool:
+    """An assistant message at the very end is a prefill, not a turn."""
+    return any(message.role == "assistant" for message in messages[:-1])
+
+
+def _relate(earlier: Seen, seen: Seen, messages: list[Message]) -> Pair:
     pairs = zip(earlier.keys, seen.keys, strict=False)
     shared = next((at for at, (old, new) in enumerate(pairs) if old != new), min(len(earlier.keys), len(seen.keys)))
-    carried = len(set(earlier.keys[shared:]).intersection(seen.keys[shared:]))
+    carried = set(earlier.keys[shared:]).intersection(seen.keys[shared:])
     rest = messages[shared:]
-    # A fork has not been answered yet. An answer after the parting point means that an old message was replaced.
-    answered = shared > 0 and any(a.role != "assistant" and b.role == "assistant" for a, b in pairwise(rest))
-    rewrites = shared < len(earlier.keys) and (carried > 0 or answered)
-    return Pair(earlier, shared, rewrites), shared + carried
+    if shared == len(earlier.keys) or not rest:
+        return Pair(earlier, shared, overlap=shared)
+    # A fork has not been answered yet, and a closing line that both end with proves nothing.
+    goes_on = bool(carried) and (_is_answered(rest) or rest[0].key in carried)
+    replaced = shared > 0 and any(a.role != "assistant" == b.role for a, b in pairwise(rest[:-1]))
+    # The answer stands where the last request ended with a note of its own.
+    note_dropped = 0 < shared == len(earlier.keys) - 1 and earlier.last_role != "assistant" == rest[0].role
+    return Pair(earlier, shared, goes_on or replaced or note_dropped, shared + len(carried))
 
 
 def _turns(messages: list[Message]) -> int:

@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import accumulate
 from typing import Any, BinaryIO
@@ -17,17 +17,22 @@ from kvdoc.trace.call import Call, member, payload
 UNKNOWN = "is in no format that kvdoc reads: JSON Lines, JSON, a VCR cassette or HAR"
 
 
-def read_calls(path: str, files: ExitStack) -> Iterator[Call]:
-    """The file stays open in `files`, since earlier requests are read from it again."""
-    try:
-        stream: BinaryIO = files.enter_context(open(path, "rb"))  # noqa: SIM115
-    except OSError as error:
-        raise Unreadable(f"cannot be read: {error.strerror}", 0) from None
-    if not stream.seekable():
-        copy = files.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        shutil.copyfileobj(stream, copy)
-        stream = copy
-        stream.seek(0)
+@contextmanager
+def read_calls(path: str) -> Iterator[Iterator[Call]]:
+    """The file stays open meanwhile, since earlier requests are read from it again."""
+    with ExitStack() as files:
+        try:
+            stream: BinaryIO = files.enter_context(open(path, "rb"))
+        except OSError as error:
+            raise Unreadable(f"cannot be read: {error.strerror}", 0) from None
+        if not stream.seekable():
+            pipe, stream = stream, files.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(pipe, stream)
+            stream.seek(0)
+        yield _calls_from(path, stream)
+
+
+def _calls_from(path: str, stream: BinaryIO) -> Iterator[Call]:
     is_lines = path.lower().endswith((".jsonl", ".ndjson")) or _has_record_per_line(stream)
     stream.seek(0)
     if is_lines:
@@ -36,7 +41,6 @@ def read_calls(path: str, files: ExitStack) -> Iterator[Call]:
         raise Unreadable("is larger than the limit of 50 MB; JSON Lines has no limit", 0)
     stream.seek(0)
     text = decode(stream.read())
-    stream.close()
     return _calls_in(_parse_json(text) if re.match(r"\s*[\[{]", text) else _parse_yaml(text))
 
 

@@ -7,6 +7,8 @@ from msgspec import DecodeError, Raw, Struct, json
 
 from kvdoc.trace.call import member
 
+MAX_MESSAGES_KEPT = 200_000
+MAX_TOOL_LISTS_KEPT = 100
 _NOT_GENERATION = re.compile(
     r"(?i)count_?tokens|input_tokens|cachedContents|embed|moderations|/(audio|images|threads)/"
 )
@@ -88,7 +90,7 @@ class Reader:
             values.setdefault("model", model[1])
         if name == "input" and ("model" not in values or _NOT_GENERATION.search(str(values["model"]))):
             return None
-        is_list = memoryview(listed)[:1] == b"["
+        is_list = memoryview(listed)[0] == ord("[")
         raws = self._items(listed) if is_list else [Raw(b'{"role":"user","content":%b}' % bytes(listed))]
         known = self._messages
         messages = [known.get(key := hash(bytes(raw))) or self._learn(key, raw) for raw in raws]
@@ -112,6 +114,8 @@ class Reader:
         role = str(member(value, "role") or "")
         if role == "model" or (not role and _ASSISTANT_ITEM.fullmatch(str(member(value, "type")))):
             role = "assistant"
+        if len(self._messages) > MAX_MESSAGES_KEPT:
+            self._messages.clear()
         message = self._messages[key] = Message(hash(data), len(data), role)
         return message
 
@@ -120,12 +124,13 @@ class Reader:
             listed = json.decode(data) or []
             tools = []
             for item in listed if isinstance(listed, list) else [listed]:
-                for tool in member(item, "functionDeclarations", "function_declarations") or [item]:
+                declared = member(item, "functionDeclarations", "function_declarations")
+                for tool in declared if isinstance(declared, list) else [item]:
                     # A deferred tool is not in the prefix until the model asks for it.
                     if isinstance(tool, dict) and not tool.get("defer_loading"):
                         inner = tool.get("function")
                         tools.append(_canonical(inner if isinstance(inner, dict) else tool))
-            if len(self._tools) > 100:
+            if len(self._tools) > MAX_TOOL_LISTS_KEPT:
                 self._tools.clear()
             self._tools[key] = tools, [len(encode(tool)) for tool in tools], hash(encode(tools))
         return self._tools[key]

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from functools import partial
 from itertools import chain, islice
 from typing import Literal
 
@@ -19,6 +19,7 @@ from kvdoc.trace.request import Reader, Request
 
 OPENINGS_COMPARED = 8
 NEAR = 0.7
+PLAIN_STEPS_KEPT = 2000
 Move = Literal["opens", "resends", "appends", "forks", "chained", "unpaired", "breaks"]
 
 
@@ -39,9 +40,12 @@ class Step(Struct, gc=False):
 
 
 class Trace(Struct):
-    steps: list[Step]
-    skipped: int
     allowed: Sequence[str]
+    # The first requests, and every later one that has a difference to show.
+    steps: list[Step] = []
+    requests: int = 0
+    skipped: int = 0
+    lost: int = 0
 
     @property
     def breaks(self) -> list[Step]:
@@ -50,39 +54,48 @@ class Trace(Struct):
     def fails(self, step: Step) -> bool:
         return step.move == "breaks" and step.difference is not None and step.difference.cause not in self.allowed
 
+    def add(self, step: Step | None, owners: Owners | None) -> None:
+        if step is None:
+            self.skipped += 1
+            return
+        self.requests += 1
+        step.total_lost = self.lost = self.lost + step.lost
+        if step.difference:
+            step.owner = owners.of(step.difference) if owners else None
+            step.difference.texts = []
+        if step.difference or self.requests <= PLAIN_STEPS_KEPT:
+            self.steps.append(step)
+
 
 def trace(paths: Sequence[str], owners: Owners | None, allowed: Sequence[str]) -> Trace:
-    result = Trace([], 0, allowed)
+    result = Trace(allowed)
     # Files that hold one request each are one recording between them.
     singles = _Tracer()
-    with ExitStack() as files:
-        for path in paths:
-            try:
-                calls = read_calls(path, files)
+    for path in paths:
+        before = result.requests
+        try:
+            with read_calls(path) as calls:
                 first = list(islice(calls, 2))
-                tracer = singles if len(first) == 1 else _Tracer()
-                steps = list(tracer.follow(path, chain(first, calls)))
-            except Unreadable as error:
-                raise UserError(f"{path}{f':{error.line}' if error.line else ''}: the file {error}.") from None
-            except (RecursionError, UnicodeError, DecodeError) as error:
-                raise UserError(f"{path}: the file holds text that cannot be read: {type(error).__name__}.") from None
-            result.steps += filter(None, steps)
-            result.skipped += steps.count(None)
-            # Among many cassettes, one with only other calls is normal. A file with no HTTP call at all is a mistake.
-            if not any(steps) and not any(call.path for call in first):
-                raise _nothing_in(path)
-    if not result.steps:
+                if len(first) == 1:
+                    # Its file will be closed by the time that the next one is compared with it.
+                    first[0].body = partial(bytes, first[0].body())
+                for step in (singles if len(first) == 1 else _Tracer()).follow(path, chain(first, calls)):
+                    result.add(step, owners)
+        except Unreadable as error:
+            raise UserError(f"{path}{f':{error.line}' if error.line else ''}: the file {error}.") from None
+        except (RecursionError, UnicodeError, DecodeError) as error:
+            raise UserError(f"{path}: the file holds text that cannot be read: {type(error).__name__}.") from None
+        # Among many cassettes, one with only other calls is normal. A file with no HTTP call at all is a mistake.
+        if result.requests == before and not any(call.path for call in first):
+            raise _nothing_in(path)
+    if not result.requests:
         raise _nothing_in(paths[0])
-    total = 0
-    for step in result.steps:
-        step.total_lost = total = total + step.lost
-        step.owner = owners.of(step.difference) if owners and step.difference else None
     return result
 
 
 def _nothing_in(path: str) -> UserError:
-    providers = "Anthropic Messages, OpenAI Chat Completions or Responses, DeepSeek or Gemini"
-    return UserError(f"{path}:1: the file holds no model request. kvdoc reads request bodies for {providers}.")
+    providers = "Anthropic, OpenAI, DeepSeek and Gemini bodies, bare or under `body` or `request`"
+    return UserError(f"{path}:1: the file holds no model request. kvdoc reads {providers}.")
 
 
 class _Tracer:
@@ -107,9 +120,11 @@ class _Tracer:
             step = Step(file, number, "chained", request.sizes, usage_in(call.response))
             call.response = b""
             if request.chained:
-                step.reused = sum(step.sizes[:2])
+                self._open(step, Seen(file, number, call, request.head, [], ""), request)
             else:
-                self._place(step, Seen(file, number, call, request.head, [m.key for m in request.messages]), request)
+                messages = request.messages
+                role = messages[-1].role if messages else ""
+                self._place(step, Seen(file, number, call, request.head, [m.key for m in messages], role), request)
             yield step
 
     def _place(self, step: Step, seen: Seen, request: Request) -> None:
@@ -117,12 +132,17 @@ class _Tracer:
             self._compare(step, pair, request)
         else:
             step.move = "unpaired" if has_assistant_turn(request) else "opens"
-            if request.head in self._heads:
-                step.reused = sum(step.sizes[:2])
-            else:
-                self._notice(step, request)
-                self._openings.appendleft((seen, request))
+            self._open(step, seen, request)
         self._heads.add(request.head)
+
+    def _open(self, step: Step, seen: Seen, request: Request) -> None:
+        """With no history to compare, only the tools and the system prompt can be reused."""
+        if request.head in self._heads:
+            step.reused = sum(step.sizes[:2])
+        else:
+            self._notice(step, request)
+            self._openings.appendleft((seen, request))
+            self._heads.add(request.head)
 
     def _compare(self, step: Step, pair: Pair, request: Request) -> None:
         earlier = pair.earlier

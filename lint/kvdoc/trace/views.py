@@ -57,8 +57,8 @@ def provider_count(step: Step) -> str:
 
 
 def summary(trace: Trace) -> str:
-    breaks, lost = trace.breaks, trace.steps[-1].total_lost
-    text = f"{count(len(trace.steps), 'request')}, {count(len(breaks), 'break')}"
+    breaks, lost = trace.breaks, trace.lost
+    text = f"{count(trace.requests, 'request')}, {count(len(breaks), 'break')}"
     if allowed := sum(not trace.fails(step) for step in breaks):
         text += f" ({allowed} allowed)"
     if breaks:
@@ -89,12 +89,12 @@ def text(trace: Trace, paint: Paint) -> Iterator[str]:
         cells = [[(p.state, max(p.size * RIBBON_WIDTH // longest, 1)) for p in section] for section in pieces(step)]
         ribbon = "|".join("".join(paint(_MARKS[s][0] * n, _MARKS[s][1]) for s, n in section) for section in cells)
         padding = " " * (RIBBON_WIDTH + 6 - sum(n for section in cells for _, n in section))
-        filled = -(-step.total_lost * METER_WIDTH // (trace.steps[-1].total_lost or 1))
+        filled = -(-step.total_lost * METER_WIDTH // (trace.lost or 1))
         meter = f"[{paint('#' * filled, 'red')}{' ' * (METER_WIDTH - filled)}]"
         about = paint("; ".join(filter(None, [move(step), provider_count(step)])), "error" if trace.fails(step) else "")
         yield f"{f'#{step.number}':>5} {ribbon}{padding} {meter} {about}"
         yield from (f"      {line}" for line in _details(trace, step, paint))
-    if len(steps) < len(trace.steps):
+    if len(steps) < trace.requests:
         yield f"{len(steps)} requests are shown, breaks first; `--format json` has every break."
     yield from ("", summary(trace))
 
@@ -118,9 +118,9 @@ def json(trace: Trace) -> str:
     return dumps(
         {
             "version": 1,
-            "requests": len(trace.steps),
+            "requests": trace.requests,
             "skipped": trace.skipped,
-            "lost_bytes": trace.steps[-1].total_lost,
+            "lost_bytes": trace.lost,
             "breaks": [_record(step) | {"allowed": not trace.fails(step)} for step in trace.breaks],
             "notices": [_record(step) for step in trace.steps if step.difference and step.move != "breaks"],
             "usage": [{"file": s.file, "request": s.number, "provider": s.usage} for s in trace.steps if s.usage],

@@ -44,7 +44,8 @@ class Discovery(Struct):
 def discover(tree: Tree, settings: Settings, named: list[str]) -> Discovery:
     """`named` holds the folders on the command line."""
     listing: defaultdict[str, list[str]] = defaultdict(list)
-    for path in sorted(tree.ids):
+    # A name that is not UTF-8 could be neither shown nor configured.
+    for path in sorted(path for path in tree.ids if path.isascii() or not re.search("[\ufffd\udc80-\udcff]", path)):
         folder, _, name = path.rpartition("/")
         listing[folder or "."].append(name)
     survey = _Survey(tree, listing, settings, named)
@@ -157,10 +158,7 @@ class _Survey:
 def _assign_files(survey: _Survey, layouts: dict[str, Layout], outside: Layout) -> None:
     """A file belongs to the nearest package above it."""
     for folder, names in survey.listing.items():
-        owner = folder
-        while owner not in layouts and owner != ".":
-            owner = paths.parent(owner)
-        layout = layouts.get(owner, outside)
+        layout = layouts.get(paths.nearest(folder, layouts) or "", outside)
         if folder == layout.path:
             layout.readme = _readme(folder, names)
         elif survey.is_installed(folder[len(layout.path) :] if layout.path in survey.named else folder):

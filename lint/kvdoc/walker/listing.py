@@ -1,7 +1,8 @@
 """Lists the files of a work tree, an index or a commit."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from kvdoc.model import UserError
@@ -71,10 +72,10 @@ def commit_tree(place: Place, ref: str) -> Tree:
         mode, _, blob = about.split()
         path = path.removeprefix(git.prefix)
         if mode == LINK_MODE:
-            tree.git_links[path] = blob
+            tree.git_links.add(path)
         if mode != SUBMODULE_MODE:
+            tree.in_git[path] = blob
             tree.ids[path] = "" if mode == LINK_MODE else blob
-    tree.in_git = set(tree.ids)
     return tree
 
 
@@ -93,20 +94,21 @@ def _from_index(tree: Tree, index: str, changes: str | None, untracked: str, sta
         if about[2:8] == SUBMODULE_MODE:
             del ids[path]
         elif about[2:8] == LINK_MODE and staged_content:
-            tree.git_links[path] = ids[path]
-            tree.in_git.add(path)
-            ids[path] = ""
+            tree.git_links.add(path)
+            tree.in_git[path], ids[path] = ids[path], ""
             unsure.pop(path, None)
         else:
             # A link, a conflict, or a file that git was told not to look at.
             unsure[path] = "M" if os.path.lexists(tree.on_disk(path)) and unsure.get(path) != "D" else "D"
+            if about[0] == "S" and unsure[path] == "D":
+                tree.not_checked_out.add(path)
     if changes is None:
-        unsure = {path: "M" if os.access(tree.on_disk(path), os.F_OK) else "D" for path in ids} | unsure
+        unsure = dict.fromkeys(ids, "M") | unsure | dict.fromkeys(_gone(tree), "D")
     for path, change in unsure.items():
         if path not in ids:
             continue
         if staged_content and change != "A":
-            tree.in_git.add(path)
+            tree.in_git[path] = ids[path]
         elif change == "D":
             del ids[path]
         else:
@@ -115,24 +117,43 @@ def _from_index(tree: Tree, index: str, changes: str | None, untracked: str, sta
     return tree
 
 
+def _gone(tree: Tree) -> Iterator[str]:
+    """The listed files that are not on disk, or only behind a link that has taken a folder's place."""
+
+    @cache
+    def entries(folder: str) -> dict[str, bool]:
+        """Whether each entry is a real folder."""
+        above, _, name = folder.rpartition("/")
+        return _scan(tree.on_disk(folder)) if not folder or entries(above).get(name) else {}
+
+    for path in tree.ids:
+        folder, _, name = path.rpartition("/")
+        if name not in entries(folder):
+            yield path
+
+
+def _scan(folder: str) -> dict[str, bool]:
+    try:
+        with os.scandir(folder) as scan:
+            return {entry.name: entry.is_dir(follow_symlinks=False) for entry in scan}
+    except OSError:
+        return {}
+
+
 def _walk(root: str, start: str) -> list[str]:
     """Lists what git would, where git cannot be asked. Links to folders are never entered."""
     found = []
     pending: list[tuple[str, list[tuple[str, GitIgnoreSpec]]]] = [("" if start == "." else start + "/", [])]
     while pending:
         prefix, specs = pending.pop()
-        try:
-            with os.scandir(f"{root}/{prefix}") as scan:
-                entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in scan}
-        except OSError:
-            continue
+        entries = _scan(f"{root}/{prefix}")
         if "pyvenv.cfg" in entries:
             continue
         if ".gitignore" in entries:
             specs = [(prefix, gitignore(Tree(root, {}).text(prefix + ".gitignore").split("\n"))), *specs]
         for name, is_folder in entries.items():
             path = prefix + name + ("/" if is_folder else "")
-            if not (name.isascii() or name.isprintable()) or (specs and _is_ignored(path, specs)):
+            if specs and _is_ignored(path, specs):
                 continue
             if not is_folder:
                 found.append(path)

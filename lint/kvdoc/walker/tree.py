@@ -20,15 +20,15 @@ Stamp = tuple[int, int, int]  # modification time, change time, size
 class Tree:
     def __init__(self, root: str, ids: dict[str, str], git: Git | None = None) -> None:
         self.root = root
-        # Each file's git blob id, or "" until its content has been hashed.
+        # A key for each file's content: its blob id, "!" and the cause if it is unreadable, or "" until it is known.
         self.ids = ids
         self.git = git
         self.is_index = False
+        self.not_checked_out: set[str] = set()
         self._listed_at = time.time_ns()
-        # Files whose content is the blob, not what is on disk.
-        self.in_git: set[str] = set()
-        # Those of them that are links.
-        self.git_links: dict[str, str] = {}
+        # The blob of each file that is read from git and not from the disk, and which of those are links.
+        self.in_git: dict[str, str] = {}
+        self.git_links: set[str] = set()
         # Fixed text that is not on disk yet.
         self.overlay: dict[str, bytes] = {}
         # What earlier runs hashed, for the files that git cannot vouch for, and how many entries this run added.
@@ -38,15 +38,15 @@ class Tree:
     def on_disk(self, path: str) -> str:
         return f"{self.root}/{path}"
 
-    def read(self, path: str) -> bytes:
+    def read(self, path: str, limit: int = MAX_TEXT_BYTES) -> bytes:
         if path in self.overlay:
             return self.overlay[path]
         try:
-            data = self._from_git(path) if path in self.in_git else self._from_disk(path)
+            data = self._from_git(path, limit) if path in self.in_git else self._from_disk(path, limit)
         except OSError as error:
             raise Unreadable(f"cannot be read: {error.strerror}") from None
-        if len(data) > MAX_TEXT_BYTES:
-            raise Unreadable("is larger than the limit of 2 MB")
+        if len(data) > limit:
+            raise Unreadable(f"is larger than the limit of {limit >> 20} MB")
         return data
 
     def text(self, path: str) -> str:
@@ -94,18 +94,18 @@ class Tree:
         self.overlay[path] = data
         self.ids[path] = blob_id(data)
 
-    def _from_git(self, path: str) -> bytes:
+    def _from_git(self, path: str, limit: int) -> bytes:
         assert self.git
         for _ in range(MAX_LINK_HOPS):
             if path not in self.git_links:
-                return self.git.blob(self.ids[path], MAX_TEXT_BYTES + 1) if path in self.in_git else self.read(path)
-            target = self.git.blob(self.git_links[path], 4096).decode(errors="replace")
+                return self.git.blob(self.in_git[path], limit + 1) if path in self.in_git else self.read(path)
+            target = self.git.blob(self.in_git[path], 4096).decode(errors="replace")
             path = paths.resolve(paths.parent(path), target)
             if path not in self.ids:
                 raise Unreadable("is a link that leads out of the repository, or to nothing in it")
         raise Unreadable("is a link that leads back to itself")
 
-    def _from_disk(self, path: str) -> bytes:
+    def _from_disk(self, path: str, limit: int) -> bytes:
         file = self.on_disk(path)
         status = os.lstat(file)
         if stat.S_ISLNK(status.st_mode):
@@ -116,7 +116,7 @@ class Tree:
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable("is not a regular file")
         with open(file, "rb", buffering=0) as stream:
-            return stream.readall() if status.st_size <= MAX_TEXT_BYTES else stream.read(MAX_TEXT_BYTES + 1)
+            return stream.readall() if status.st_size <= limit else stream.read(limit + 1)
 
 
 def blob_id(data: bytes, algorithm: str = "sha1") -> str:

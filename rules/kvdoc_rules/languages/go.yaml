@@ -31,6 +31,7 @@ nodes:
 
 raw-string: "`"
 imports: (?m)^\s*(?:import\s+)?(?:\w+\s+)?"([\w./-]+)"$
+modules: fmt|sort|slices
 appenders: WriteString|Fprint(f|ln)?
 extenders: (?!)
 text-carriers: (?i)^(sprint|join|replace|itoa|append|string)|format|prompt
@@ -65,6 +66,24 @@ origins:
     words: [os.Getpid]
     rule: {kind: call_expression, regex: '^os\.Getpid\(\)$'}
     sample: var x = os.Getpid()
+  - name: an unordered map
+    hazard: unordered
+    words: ["map["]
+    hint: range
+    rule:
+      any: [{kind: identifier, pattern: $MAP}, {kind: selector_expression, has: {field: field, pattern: $MAP}}]
+      all:
+        - inside: {kind: range_clause, field: right}
+        - inside:
+            stopBy: end
+            any: [{kind: function_declaration}, {kind: method_declaration}, {kind: source_file, has: {kind: type_declaration}}]
+            has:
+              stopBy: end
+              any:
+                - any: [{kind: parameter_declaration}, {kind: field_declaration}, {kind: var_spec}]
+                  all: [{has: {field: type, kind: map_type}}, {has: {field: name, pattern: $MAP}}]
+                - {kind: short_var_declaration, regex: ':= (make\()?map\[', has: {field: left, has: {pattern: $MAP}}}
+    sample: func f(all map[string]Tool) { for _, t := range all {} }
 
 sinks:
   - name: system prompt
@@ -91,3 +110,8 @@ sinks:
       has: {field: value, pattern: $VALUE}
       inside: {follows: {regex: 'Tool(Info|Param|Definition)?$|FunctionDe(finition|claration)'}}
     sample: "var x = schema.ToolInfo{Desc: text}"
+  - name: tool list
+    hazards: [unordered]
+    words: ["Tools:"]
+    rule: {kind: keyed_element, regex: '^Tools:', has: {field: value, pattern: $VALUE}, inside: {has: {regex: '^(Model|Messages):'}}}
+    sample: "var x = ChatRequest{Model: m, Tools: all}"

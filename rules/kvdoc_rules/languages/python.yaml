@@ -144,7 +144,7 @@ origins:
   - name: edit
     hazard: rewrite
     words: [content]
-    hint: content.{0,2} = |\] = \{
+    hint: content.{0,2} ?=[^=]|\] ?= ?\{
     rule:
       kind: assignment
       any:
@@ -152,8 +152,14 @@ origins:
         - all:
             - has: {field: left, pattern: '$CHANGED[$_]', regex: '\[[a-z_0-9]+\]$'}
             - has: {field: right, kind: dictionary, regex: '.content.:'}
-      # Marking a cache breakpoint changes no content.
-      not: {any: [{regex: cache_control|cachePoint}, {has: {field: left, regex: '\[-1\]|last|latest|current'}}]}
+      not:
+        any:
+          - has: {field: left, regex: '\[-1\]|last|latest|current'}
+          # Marking a cache breakpoint changes no content.
+          - regex: cache_control|cachePoint
+          # Reformatting every message gives the same text on each turn.
+          - has: {field: right, regex: content}
+            inside: {stopBy: end, kind: for_statement, has: {field: right, regex: '^[A-Za-z_.]+$'}}
     sample: messages[2]["content"] = "(removed)"
   - name: transcript
     hazard: flattened
@@ -243,10 +249,10 @@ sinks:
     sample: client.messages.create(model=model, tools=tools)
   - name: request
     hazards: [window, rewrite, flattened]
-    words: [messages=, 'messages":', "messages':", input=, contents=, 'contents":', prompt=, invoke(, .chat(, .achat(, .stream(, .astream(]
+    words: [messages=, 'messages":', "messages':", input=, contents=, 'contents":', prompt=, invoke(, .chat(, .achat(, .stream(, .astream(, client.create(]
     rule:
       any:
         - {kind: keyword_argument, regex: '^(messages|input|contents|prompt)=', has: {field: value, pattern: $VALUE}, inside: *request}
         - {kind: pair, regex: '^.(messages|contents).:', has: {field: value, pattern: $VALUE}, inside: *request}
-        - {pattern: $_.$_($VALUE), regex: '^[a-z_.]*(llm|model)\.a?(invoke|chat|stream)\('}
+        - {pattern: $_.$_($VALUE), regex: '^[a-z_.]*(llm|model|model_client)\.a?(invoke|chat|stream|create)\('}
     sample: client.messages.create(model=model, messages=history)

@@ -69,20 +69,33 @@ origins:
   - name: an unordered map
     hazard: unordered
     words: [HashMap, HashSet]
-    rule: {kind: call_expression, regex: '^Hash(Map|Set)::(new|with_capacity|from)\('}
+    rule:
+      any:
+        - {kind: call_expression, regex: '^Hash(Map|Set)::(new|with_capacity|from)\('}
+        - any: [{kind: identifier, pattern: $MAP}, {kind: field_expression, has: {field: field, pattern: $MAP}}]
+          all:
+            - inside: {any: [{kind: field_expression, regex: '\.(values|keys|iter|into_values)$'}, {kind: for_expression}, {kind: reference_expression}]}
+            - inside:
+                stopBy: end
+                kind: source_file
+                has:
+                  stopBy: end
+                  any: [{kind: field_declaration, has: {field: name, pattern: $MAP}}, {kind: parameter, has: {field: pattern, pattern: $MAP}}]
+                  all: [{has: {field: type, regex: '^&?(mut )?Hash(Map|Set)<'}}]
     sample: fn f() { HashMap::new(); }
 
 sinks:
   - name: system prompt
     hazards: [volatile]
-    words: [preamble, system]
+    words: [preamble, system, System]
     rule:
       any:
         - kind: call_expression
           all:
-            - has: {field: function, regex: '(\.|::)((append_)?preamble|(with_)?system(_prompt|_instruction)?)$'}
+            - has: {field: function, regex: '(\.|::)((append_)?preamble|(with_)?system(_prompt|_instruction)?)$|SystemMessageArgs::default\(\)\s*\.content$'}
             - has: {field: arguments, has: {pattern: $VALUE}}
         - {kind: field_initializer, regex: '^(preamble|system(_prompt)?):', has: {field: value, pattern: $VALUE}}
+        - {kind: token_tree, regex: '^\{\s*"role":\s*"system"'}
         - {kind: function_item, has: {field: name, regex: '^((build|create|make|get|render)_([a-z]+_)*)?(system_prompt|preamble)$'}}
     sample: fn f() { agent.preamble(&text); }
   - name: tool definition
@@ -97,5 +110,8 @@ sinks:
   - name: tool list
     hazards: [unordered]
     words: [tools]
-    rule: {kind: field_initializer, regex: '^tools:', has: {field: value, pattern: $VALUE}, inside: {follows: {regex: Request$}}}
+    rule:
+      any:
+        - {kind: field_initializer, regex: '^tools:', has: {field: value, pattern: $VALUE}, inside: {follows: {regex: Request$}}}
+        - {kind: call_expression, all: [{has: {field: function, regex: '\.tools$'}}, {has: {field: arguments, has: {pattern: $VALUE}}}]}
     sample: "fn f() { ChatRequest { tools: all }; }"

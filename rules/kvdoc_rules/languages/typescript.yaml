@@ -124,12 +124,12 @@ origins:
   - name: tail
     hazard: window
     words: [.slice(]
-    hint: \.slice\(\s*(-|Math\.max|[\w.]+length -)
+    hint: \.slice\(\s*(-|Math\.max|[\w.]+length ?-)
     rule:
       kind: call_expression
       all:
         - has: {field: function, regex: \.slice$}
-        - has: {field: arguments, regex: '^\(\s*(-|Math\.max\(|[A-Za-z_.]+length -)', not: {any: [{regex: '- ?1\)+$'}, {has: {nthChild: 2}}]}}
+        - has: {field: arguments, regex: '^\(\s*(-|Math\.max\(|[A-Za-z_.]+length ?-)', not: {any: [{regex: '- ?1\)+$'}, {has: {nthChild: 2}}]}}
     sample: history.slice(-10)
   - name: dropped head
     hazard: window
@@ -140,12 +140,17 @@ origins:
     sample: while (history.length > 20) history.shift()
   - name: edit
     hazard: rewrite
-    words: [.content =]
+    words: [.content =, .content=]
     rule:
       kind: assignment_expression
       has: {field: left, pattern: $CHANGED.content, not: {regex: '- ?1[\])]|(?i:last|latest|current)'}}
-      # Marking a cache breakpoint changes no content.
-      not: {regex: 'cache_control|cacheControl|cachePoint'}
+      not:
+        any:
+          # Marking a cache breakpoint changes no content.
+          - regex: cache_control|cacheControl|cachePoint
+          # Reformatting every message gives the same text on each turn.
+          - has: {field: right, regex: content}
+            inside: {stopBy: end, kind: for_in_statement, has: {field: right, regex: '^[A-Za-z_.]+$'}}
     sample: messages[2].content = '(removed)'
   - name: transcript
     hazard: flattened

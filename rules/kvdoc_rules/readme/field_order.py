@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from kvdoc.model import Edit, Finding
 from kvdoc.package import Package
@@ -8,7 +8,8 @@ from kvdoc.rule import rule
 
 
 def reorder(package: Package, finding: Finding, lines: list[str]) -> Iterator[Edit]:
-    entry = next(e for e in package.readme.entries if any(f.label.line == finding.span.line for f in e.fields))
+    entry = package.readme.entry_at(finding.span.line)
+    assert entry
     places = [_extent(field, lines) for field in entry.fields]
     wanted = sorted(zip(entry.fields, places, strict=True), key=lambda pair: FIELDS.index(pair[0].name))
     moved: list[str | int] = []
@@ -22,7 +23,8 @@ def reorder(package: Package, finding: Finding, lines: list[str]) -> Iterator[Ed
 
 def _extent(field: Field, lines: list[str]) -> range:
     """A field's lines, with the anchor above it and without the rules and closing tags below it."""
-    body = list(field.body)
+    # What follows a horizontal rule is a footer, which stays where it is.
+    body = list(takewhile(lambda block: block.kind != "void" or block.text.strip("-*_ ") != "", field.body))
     unclosed = sum(block.text.count("<details") - block.text.count("</details") for block in body)
     while body and body[-1].kind == "void" and not (unclosed >= 0 and "</details" in body[-1].text):
         unclosed += body.pop().text.count("</details")

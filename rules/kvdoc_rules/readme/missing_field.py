@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from kvdoc.model import Edit, Finding
@@ -11,7 +12,7 @@ from kvdoc_rules.readme.scaffold import field_lines, padded
 
 def scaffold(package: Package, finding: Finding, lines: list[str]) -> Iterator[Edit]:
     readme = package.readme
-    entry = next((entry for entry in readme.entries if entry.line == finding.span.line), None)
+    entry = readme.entry_at(finding.span.line)
     if entry is None or not entry.fields:
         blocks = _blocks(entry) if entry else _section_blocks(readme)
         names, at = readme.owed, max(block.last for block in blocks if block.kind != "void") + 1
@@ -20,7 +21,7 @@ def scaffold(package: Package, finding: Finding, lines: list[str]) -> Iterator[E
         later = [f.label for f in entry.fields if FIELDS.index(f.name) > FIELDS.index(names[0])]
         at = later[0].line if later and later[0].kind == "heading" else max(f.last for f in entry.fields) + 1
     new = [line for name in names for line in ("", *field_lines(package, name))][1:]
-    yield Edit(at, at, padded(new, lines, at))
+    yield Edit(at, at, padded(new, lines, at, at))
 
 
 @rule("missing-field", fix=scaffold)
@@ -72,6 +73,8 @@ def _lacking(
     elif miss := next(((*found, name) for name in names if (found := near_miss(name, blocks))), None):
         message += f': found "{miss[1]}", did you mean "{miss[2]}"?'
         line, advice, fixable = miss[0].line, "Correct it, or add it under `aliases` in .kvdoc.yaml.", False
+    elif not title and readme.statement and re.match(r"(?i)\W*(n/a|nothing|not applicable)\b", readme.statement.text):
+        advice, fixable = 'For the short form, open with "None" and keep only `#### KV Cache effect`.', False
     subject = f"{title}/{names[0] if len(names) == 1 else '*'}"
     yield Finding(package.at(line), message, advice, subject, related, fixable)
 

@@ -16,7 +16,7 @@ def scaffold(package: Package, _finding: Finding, lines: list[str]) -> Iterator[
     else:
         at = next((block.line for block in readme.outline if block.raw == LIMITATIONS), len(lines) + 1)
         new = section_lines(package)
-    yield Edit(at, at, padded(new, lines, at))
+    yield Edit(at, at, padded(new, lines, at, at))
 
 
 @rule("missing-section", "packages", fix=scaffold)

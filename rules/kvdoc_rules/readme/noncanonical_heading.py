@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from kvdoc.model import Edit, Finding
 from kvdoc.package import Package
-from kvdoc.readme.facts import Block, Field, Readme
+from kvdoc.readme.facts import Block, Entry, Field, Readme, slug
 from kvdoc.rule import rule
 from kvdoc_rules.readme.scaffold import padded
 
@@ -20,23 +20,33 @@ _MARKUP_NAMES = {
 
 def rewrite(package: Package, finding: Finding, lines: list[str]) -> Iterator[Edit]:
     readme = package.readme
-    block, level = next(pair for pair in _headings(readme) if pair[0].line == finding.span.line)
-    field = next((field for field in readme.fields() if field.label is block or field.label == block), None)
-    heading = [*_anchors(block), _wanted(block, level, package.settings.strict)]
+    entry = readme.entry_at(finding.span.line)
+    block, level = next(
+        pair for pair in _headings(readme, [entry] if entry else []) if pair[0].line == finding.span.line
+    )
+    field = next((field for field in entry.fields if field.label == block), None) if entry else None
     start, stop = block.line, block.last + 1
-    if block.kind == "label" and field and field.body and field.body[0].line == block.line:
-        heading += ["", field.body[0].text.partition("\n")[0].replace("\\|", "|" if block.markup == "row" else "\\|")]
-    if block.markup == "row" and re.fullmatch(r"[ |:-]+", lines[start - 2] if start > 2 else ""):
+    new = [*_anchors(block, lines), _wanted(block, level, package.settings.strict)]
+    # A label's text starts on its own line, and may run on below it.
+    text = field.body[0] if field and field.body and field.body[0].line == block.line else None
+    if text:
+        first_line = text.text.partition("\n")[0]
+        new += ["", _as_paragraph(first_line.replace("\\|", "|") if block.markup == "row" else first_line)]
+    if block.markup == "row" and start > 2 and re.fullmatch(r"[ |:-]+", lines[start - 2]):
         # The header's words have no place among headings, but they are the author's.
         header = lines[start - 3].strip(" |").replace("--", "- -")
-        start, heading = start - 2, [f"<!-- {header} -->", "", *heading] if header else heading
-    new = padded(heading, [*lines[: start - 1], *lines[stop - 1 : stop]], start) if block.markup != "atx" else heading
-    runs_on = block.kind == "label" and field is not None and bool(field.body) and field.body[0].last > block.line
-    if runs_on and field and field.body[0].line == block.line and not new[-1]:
-        new = new[:-1]
+        start, new = start - 2, [f"<!-- {header} -->", "", *new] if header else new
+    if block.markup != "atx":
+        new = list(padded(new, lines, start, len(lines) + 1 if text and text.last > text.line else stop))
     yield Edit(start, stop, tuple(new))
     if field:
         yield from _refit_body(field, lines)
+
+
+def _as_paragraph(text: str) -> str:
+    """At the start of a line, "# of tools" would be a heading."""
+    text = re.sub(r"^(\d+)([.)] )", r"\1\\\2", text)
+    return "\\" + text if re.match(r"#+ |>|[-+*] |```|~~~|[-=*_ ]+$|<(?!!--|a )", text) else text
 
 
 def _refit_body(field: Field, lines: list[str]) -> Iterator[Edit]:
@@ -60,16 +70,20 @@ def noncanonical_heading(package: Package) -> Iterator[Finding]:
 
     Bad, `README.md`:
 
+        ## Model Experience
+
         **KV-cache impact:** Append-only.
 
     Good, `README.md`:
+
+        ## Model Experience
 
         #### KV Cache effect
 
         Append-only.
     """
     readme, strict = package.readme, package.settings.strict
-    for block, level in _headings(readme):
+    for block, level in _headings(readme, readme.entries):
         wanted = _wanted(block, level, strict)
         typed = block.raw if strict else "#" * block.level + " " + " ".join(block.text.split())
         if block.markup == "atx" and (typed == wanted or (not block.names and block.raw.startswith("### "))):
@@ -85,12 +99,12 @@ def noncanonical_heading(package: Package) -> Iterator[Finding]:
         yield Finding(package.at(block.line), message, advice, subject, fixable=_can_rewrite(readme, block))
 
 
-def _headings(readme: Readme) -> Iterator[tuple[Block, int]]:
+def _headings(readme: Readme, entries: list[Entry]) -> Iterator[tuple[Block, int]]:
     """Each heading, with the level that it should have."""
     if readme.section:
         yield readme.section, 2
     lines = set()
-    for entry in readme.entries:
+    for entry in entries:
         # With no section, what stands above the fields may be any heading of the README.
         if entry.heading and readme.section:
             yield entry.heading, 3
@@ -105,17 +119,20 @@ def _wanted(block: Block, level: int, strict: bool) -> str:
     return "#" * level + " " + (" ".join(block.text.split()) if keeps_text else block.names[0])
 
 
-def _anchors(block: Block) -> list[str]:
+def _anchors(block: Block, lines: list[str]) -> list[str]:
     """The heading's own link targets, to stand on a line above it."""
     typed = block.raw if block.names or block.markup == "html" else ""
-    names = re.findall(r"""\{:? ?#([\w-]+)|\b(?:id|name)=["']([^"'<>]+)""", typed)
-    return ["".join(f'<a id="{first or second}"></a>' for first, second in names), ""] if names else []
+    names = ["".join(found) for found in re.findall(r"""\{:? ?#([\w-]+)|\b(?:id|name)=["']([^"'<>]+)""", typed)]
+    old = slug(block.text)
+    if block.kind == "heading" and block.names and old != slug(block.names[0]) and f"](#{old})" in "".join(lines[:200]):
+        names.append(old)
+    return ["".join(f'<a id="{name}"></a>' for name in names), ""] if names else []
 
 
 def _can_rewrite(readme: Readme, block: Block) -> bool:
     if block.spelling == "extended" or block.markup in ("summary", "cell") or "](" in block.text or "<!--" in block.raw:
         return False
-    if block.markup == "html" and not re.fullmatch(r"(?i)\s*(<h\d[^<>]*>.*</h\d>|#+ .*)\s*", block.raw):
+    if block.markup == "html" and not re.fullmatch(r"(?i)\s*(<h\d[^<>]*>((?!</?h\d).)*</h\d>|#+ .*)\s*", block.raw):
         return False
     if block.kind == "label" and block.raw.lstrip().startswith("<") and not re.match(r"\s*<(b|strong)>", block.raw):
         return False

@@ -29,10 +29,10 @@ def entry_lines(package: Package) -> list[str]:
     return ["### Request content", *(line for name in FIELDS for line in ("", *field_lines(package, name)))]
 
 
-def padded(new: list[str], lines: list[str], before: int) -> tuple[str, ...]:
-    """New lines that go in ahead of line `before`, with a blank line on each side that lacks one."""
-    above = [""] if before > 1 and lines[before - 2].strip() else []
-    below = [""] if before <= len(lines) and lines[before - 1].strip() else []
+def padded(new: list[str], lines: list[str], start: int, stop: int) -> tuple[str, ...]:
+    """New lines for an edit from `start` to `stop`, with a blank line on each side that lacks one."""
+    above = [""] if start > 1 and lines[start - 2].strip() else []
+    below = [""] if stop <= len(lines) and lines[stop - 1].strip() else []
     return (*above, *new, *below)
 
 

@@ -82,7 +82,8 @@ def _compare_shapes(main: Readme, twin: Readme, start: int) -> Difference | None
         # Only sections that go as deep as ours can be its translation.
         candidates = [chapter for chapter in theirs if max(_shape(chapter), default=0) >= min(max(shape, default=0), 4)]
         if not candidates:
-            return lacks if len(theirs) < len(ours) and not twin.begun else None
+            is_shorter = sum(chapter[0].level == 2 for chapter in theirs) < sum(c[0].level == 2 for c in ours)
+            return lacks if is_shorter and not twin.begun else None
         if len(theirs) == len(ours) and theirs[place] in candidates:
             candidates = [theirs[place]]
         elif len(candidates) > 1 or sum(max(_shape(chapter), default=0) >= 4 for chapter in ours) > 1:

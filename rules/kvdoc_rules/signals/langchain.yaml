@@ -47,3 +47,10 @@
   words: [BaseChatModel, BaseChatOpenAI]
   rule: {kind: class_definition, has: {field: superclasses, regex: 'BaseChat(Model|OpenAI)[,)]'}, not: {has: {field: name, regex: Fake|Mock}}}
   sample: "class ChatAcme(BaseChatModel): ..."
+
+- name: langchain-request
+  language: go
+  kind: adapter
+  words: [llms.GenerateFromSinglePrompt(, llms.TextParts(]
+  rule: {kind: call_expression, regex: '^llms\.(GenerateFromSinglePrompt|TextParts)\('}
+  sample: var text, err = llms.GenerateFromSinglePrompt(ctx, model, question)

@@ -15,11 +15,11 @@
 - name: provider-request
   language: python
   kind: adapter
-  words: [completions., messages.create, messages.stream, responses., generate_content, .converse, completion(]
+  words: [completions., messages.create, messages.stream, responses., generate_content, .converse, completion(, ollama.]
   rule:
     kind: call
     any:
-      - has: {field: function, regex: '(chat\.completions|[cC]lient\.responses)\.(create|stream|parse)$|\.generate_content(_stream|_async)?$|\.converse(_stream)?$|^litellm\.a?completion$'}
+      - has: {field: function, regex: '(chat\.completions|[cC]lient\.responses)\.(create|stream|parse)$|\.generate_content(_stream|_async)?$|\.converse(_stream)?$|^litellm\.a?completion$|^ollama\.(chat|generate)$'}
       - {has: {field: function, regex: 'messages\.(create|stream)$|^a?completion$'}, regex: 'model|max_tokens|\*\*|(?i:anthropic)'}
   sample: client.messages.create(model=model, messages=messages)
 

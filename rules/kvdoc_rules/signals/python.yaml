@@ -111,6 +111,18 @@
         - follows: {regex: '(?i)(agent|mcp|server|(messages|responses)\.(create|stream))(\[.*\])?$'}
   sample: Agent(name="clerk", instructions="You answer order questions.")
 
+- name: system-prompt-constant
+  language: python
+  kind: prompt
+  strength: sure
+  words: [SYSTEM_PROMPT, SYSTEM_MESSAGE, SYSTEM_INSTRUCTION]
+  rule:
+    kind: assignment
+    all:
+      - has: {field: left, regex: 'SYSTEM_(PROMPT|MESSAGE|INSTRUCTIONS?)$'}
+      - has: {field: right, pattern: $TEXT, regex: '^(\(\s*|(textwrap\.)?dedent\(\s*)?[fr]?["'']+\\?\s*[^\s]+ [^\s]+ [^\s]+'}
+  sample: SYSTEM_PROMPT = "You answer order questions."
+
 - name: prompt-constant
   language: python
   kind: prompt
@@ -215,3 +227,24 @@
       - has: {field: body, regex: 'def _?a?(chat|generate|create|complete|call|stream)[a-z_]*\('}
     not: {has: {field: name, regex: Fake|Mock|Replay}}
   sample: "class Acme(llm.LLM):\n    def chat(self, messages): ..."
+
+- name: request-body
+  language: python
+  kind: adapter
+  observable: true
+  words: ['messages": [', "messages': [", "messages=["]
+  rule:
+    any: [{kind: dictionary}, {kind: argument_list}]
+    all: [{has: {regex: '^.?model.?[:=]'}}, {has: {regex: '^.?messages.?[:=] ?\[\s*\{\s*.role'}}]
+  sample: 'post(url, json={"model": model, "messages": [{"role": "user", "content": question}]})'
+
+- name: declared-prompt
+  language: python
+  kind: prompt
+  words: [backstory=, dspy.Signature, '("system",', "('system',"]
+  rule:
+    any:
+      - {kind: keyword_argument, regex: ^backstory=}
+      - {kind: class_definition, has: {field: superclasses, regex: dspy\.Signature}}
+      - {kind: tuple, regex: '^\(.system.,\s*(f?["''][^"'']* |[A-Z_]+\)|[a-z_]*prompt)', inside: {kind: list}}
+  sample: Agent(role="Clerk", backstory="You know every order.")

@@ -8,16 +8,31 @@
   rule:
     kind: object
     all:
-      - has: {kind: pair, regex: '^.?description.?:', has: {field: value, pattern: $TEXT, not: {regex: '^(z|v|t|Type|Schema)\s*\.'}}}
+      - has: {kind: pair, regex: '^.?description.?:', has: {field: value, pattern: $TEXT, not: {regex: '^(z|v|t|Type|Schema)\s*\.(?i:string|optional|null)'}}}
       - any: [{has: {kind: pair, regex: '^.?name.?:', has: {field: value, pattern: $NAME}}}, {has: {regex: '^(name$|(async )?execute)'}}]
     any:
       - has: {regex: '^.?(inputSchema|input_schema)([^A-Za-z]|$)'}
       # Routes, commands and API references have `parameters` too, so they need another mark of a tool.
       - has: {regex: '^.?parameters([^A-Za-z]|$)', not: {regex: '^.?parameters.?:\s*\['}}
         any:
-          - has: {regex: '^((async )?execute|.?type.?:\s*.function|.?strict.?:|.?parameters.?:\s*(z\.object|Type\.Object|\{\s*.?type.?:\s*(.object|[A-Za-z]*Type\.OBJECT)))'}
+          - has: {regex: '^(.?type.?:\s*.function|.?strict.?:|.?parameters.?:\s*(z\.object|Type\.Object|\{\s*.?type.?:\s*(.object|[A-Za-z]*Type\.OBJECT)))'}
           - inside: {kind: pair, regex: '^.?function.?:'}
   sample: "const t = { name: 'find', description: 'Find an order.', input_schema: { type: 'object' } }"
+
+# A command of a command line has this shape too, so it is not sure.
+- name: tool-object
+  language: typescript
+  kind: tool
+  words: [execute]
+  hint: parameters\s*[:,]
+  rule:
+    kind: object
+    all:
+      - has: {regex: '^description([^A-Za-z]|$)'}
+      - has: {regex: '^parameters(:\s*[^\[\s]|$)'}
+      - has: {regex: '^(async )?execute'}
+      - any: [{has: {kind: pair, regex: '^name:', has: {field: value, pattern: $NAME}}}, {kind: object}]
+  sample: "const t = { name: 'find', description: 'Find an order.', parameters: schema, execute }"
 
 - name: tool-call
   language: typescript
@@ -63,11 +78,11 @@
     all:
       - has: {kind: pair, regex: '^.?role.?:\s*.(system|developer).( as const)?$'}
       - has: {any: [{kind: pair, regex: '^.?content.?:', has: {field: value, pattern: $TEXT}}, {kind: shorthand_property_identifier, regex: ^content$, pattern: $TEXT}]}
-    # A chat view's own notices have an id or a time, and a schema's members are not values.
-    not: {has: {regex: '^(id|key|timestamp|createdAt|time)([^A-Za-z]|$)|^content:\s*(z|Type|Schema|v)\.'}}
+    # A chat view's own notices have a key or a time, and a schema's members are not values.
+    not: {has: {regex: '^(key|timestamp|createdAt|time)([^A-Za-z]|$)|^content:\s*(z|Type|Schema|v)\.'}}
     any:
       - inside: {kind: array, inside: {any: [{kind: pair}, {kind: variable_declarator}, {kind: return_statement}, {kind: assignment_expression}, {kind: as_expression}, {kind: arrow_function}, {kind: ternary_expression}]}}
-      - inside: {kind: array, inside: {kind: arguments, follows: {not: {regex: '^set[A-Z]|useState'}}}}
+      - inside: {kind: array, inside: {kind: arguments, follows: {not: {regex: '^set|useState'}}}}
       - inside: {kind: arguments, follows: {regex: '(?i)(messages|prompt|input|history)[a-z]*\.(push|unshift)$'}}
       - inside: {any: [{kind: variable_declarator}, {kind: return_statement}, {kind: assignment_expression}, {kind: parenthesized_expression}, {kind: ternary_expression}]}
   sample: "const messages = [{ role: 'system', content: 'You answer order questions.' }]"
@@ -76,6 +91,7 @@
   language: typescript
   kind: prompt
   strength: sure
+  observable: true
   words: ["system:", "systemPrompt:", "systemInstruction:", "systemMessage:", "instructions:"]
   rule:
     kind: pair
@@ -93,6 +109,19 @@
         - has: {regex: '^system(Prompt|Instruction):\s*([A-Z]|.You )'}
         - inside: {kind: arguments, follows: {regex: '(Agent|Server|(generate|stream)(Text|Object)|(messages|responses)\.(create|stream))$'}}
   sample: "generateText({ model, system: 'You answer order questions.' })"
+
+- name: system-prompt-constant
+  language: typescript
+  kind: prompt
+  strength: sure
+  observable: true
+  words: [SYSTEM_PROMPT, SYSTEM_INSTRUCTION]
+  rule:
+    kind: variable_declarator
+    all:
+      - has: {field: name, regex: 'SYSTEM_(PROMPT|INSTRUCTIONS?)$'}
+      - has: {field: value, pattern: $TEXT, regex: '^(dedent)?[`"''\[]\s*[^\s]+ [^\s]+ [^\s]+'}
+  sample: const SYSTEM_PROMPT = 'You answer order questions.'
 
 - name: prompt-constant
   language: typescript
@@ -190,3 +219,13 @@
       - has: {kind: pair, regex: '^(content|parts):\s*(\[\s*\{[^}]{0,30}text:\s*)?[`"''][^`"'']{0,80}[A-Za-z]+ [a-z]+ [a-z]+'}
     not: {has: {regex: '^(id|key|createdAt)([^A-Za-z]|$)'}}
   sample: "messages.push({ role: 'user', content: 'Continue from where you stopped.' })"
+
+- name: request-body
+  language: typescript
+  kind: adapter
+  observable: true
+  words: ["messages: [", 'messages": [']
+  rule:
+    kind: object
+    all: [{has: {regex: '^.?model([^A-Za-z]|$)'}}, {has: {regex: '^.?messages.?: \[\s*\{\s*.?role'}}]
+  sample: "JSON.stringify({ model, messages: [{ role: 'user', content: question }] })"

@@ -22,3 +22,14 @@
   words: [toModelOutput]
   rule: {any: [{kind: pair}, {kind: method_definition}], regex: '^toModelOutput[:(]'}
   sample: "const t = { toModelOutput: render }"
+
+- name: ai-sdk-request
+  language: typescript
+  kind: adapter
+  words: [generateText(, streamText(, generateObject(, streamObject(]
+  rule:
+    kind: call_expression
+    all:
+      - has: {field: function, regex: '^(generate|stream)(Text|Object)$'}
+      - has: {field: arguments, has: {has: {kind: pair, regex: '^(system|instructions|prompt|messages|tools):'}}}
+  sample: "streamText({ model, messages: messages.slice(-20) })"

@@ -20,11 +20,11 @@ def stray_content(package: Package) -> Iterator[Finding]:
 
         ### Search tool
 
-        #### Token effect
+        #### KV Cache effect
 
-        Fixed.
+        Prefix-stable.
 
-        It is also small.
+        Unless the tools change.
 
     Good, `README.md`:
 
@@ -32,9 +32,9 @@ def stray_content(package: Package) -> Iterator[Finding]:
 
         ### Search tool
 
-        #### Token effect
+        #### KV Cache effect
 
-        Fixed, and small.
+        Prefix-stable, unless the tools change.
     """
     readme = package.readme
     # A section with no fields yet has a missing-field, and all its text would be stray.

@@ -37,6 +37,7 @@ def contradicted_none(package: Package) -> Iterator[Finding]:
     if proof and (claim := _claim(package)):
         span, says, advice = claim
         message = f"{package.name} {says}, but its source defines a {proof.kind}"
+        advice += " If that code never reaches a model, list its file under `exclude`."
         yield Finding(span, message, advice, package.path, (shown(proof),))
 
 

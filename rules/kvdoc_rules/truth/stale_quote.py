@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from kvdoc.model import Finding, Related, Span
 from kvdoc.package import Package
+from kvdoc.readme.facts import Block, Entry
 from kvdoc.rule import rule
 from kvdoc_rules.truth.own_prompts import own_prompts
 
@@ -57,7 +58,7 @@ def stale_quote(package: Package) -> Iterator[Finding]:
                 entry.title,
                 (Related(Span(drift.path, drift.line), "the nearest source text is here"),),
             )
-        elif not match.held and re.search(r"(?i)system[ -]prompt|系统提示", entry.title):
+        elif not match.held and _is_system_prompt(entry, block):
             for span, _ in list(own_prompts(package))[:1]:
                 yield Finding(
                     package.at(block.line + 1),
@@ -66,3 +67,9 @@ def stale_quote(package: Package) -> Iterator[Finding]:
                     entry.title,
                     (Related(span, "the package registers its prompt here"),),
                 )
+
+
+def _is_system_prompt(entry: Entry, quote: Block) -> bool:
+    """By the entry's title, or by the words that lead into the quote."""
+    lead = [block.text[-40:] for field in entry.fields for block in field.body if 0 < quote.line - block.last <= 2]
+    return re.search(r"(?i)system[ -]prompt|系统提示", " ".join([entry.title, *lead])) is not None
