@@ -1,0 +1,120 @@
+"""init, the baseline and --since, in real git repositories."""
+
+import json
+
+import pytest
+
+from project import FULL, PLAIN, README, Project, quoting
+
+BASELINE = ".kvdoc-baseline.json"
+
+
+def known(project):
+    return [(entry["path"], entry["rule"]) for entry in json.loads(project.read(BASELINE))["findings"]]
+
+
+def test_the_whole_path(repo):
+    repo.package("# a\n").package(None, name="b").commit()
+    assert "- id: kvdoc" in repo.run("init").out
+    assert repo.run("check").status == repo.run("coverage").status == 0
+    assert repo.json()["coverage"]["required"] == {"covered": 0, "total": 2}
+
+    assert repo.package("# c\n", name="c").run("check").status == 1
+    repo.package(name="c").package()
+    done = repo.run("check")
+    assert done.status == 0 and "1 baseline finding is fixed" in done.out
+    repo.run("check", "--update-baseline")
+    assert known(repo) == [("packages/b/package.json", "missing-readme")]
+
+
+def test_init_overwrites_nothing(repo):
+    repo.package("# a\n").config("# mine\n").write({BASELINE: '{"version": 1, "findings": []}'})
+    assert repo.run("init").status == 0
+    assert (repo.read(".kvdoc.yaml"), known(repo)) == ("# mine\n", [])
+
+
+def test_known_findings_may_move_but_not_multiply(repo):
+    repo.package(FULL.replace("Fixed.", "TODO")).run("init")
+    assert repo.package("Moved.\n\n" + repo.read()).rules() == []
+    assert repo.package(repo.read().replace("Prefix-stable.", "")).rules() == ["empty-field"]
+
+
+@pytest.mark.parametrize("scope", [["packages/b"], ["--select", "truth"]])
+def test_a_partial_update_keeps_the_rest(repo, scope):
+    repo.package("# a\n").package(name="b").run("init")
+    repo.package().run("check", "--update-baseline", *scope)
+    assert known(repo) == [(README, "missing-section")]
+
+
+def test_fix_waits_for_a_known_package_to_be_named(repo):
+    repo.package("# a\n").run("init")
+    assert (repo.run("check", "--fix").status, repo.read()) == (0, "# a\n")
+    assert repo.rules("--fix", "packages/a") == ["empty-field"] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "says"), [("<<<<<<<", "damaged"), ('{"version": 1}', "damaged"), ('{"version": 2}', "Upgrade")]
+)
+def test_a_bad_baseline_stops_the_run(repo, text, says):
+    done = repo.package().write({BASELINE: text}).run("check")
+    assert done.status == 2 and says in done.err
+
+
+@pytest.fixture
+def branch(repo):
+    repo.package(quoting("Look first.")).package("# old\n", name="old").package("# quiet\n", PLAIN, "quiet").commit()
+    repo.git("branch", "work")
+    repo.package("# later\n", name="later").commit()
+    repo.git("switch", "work")
+    return repo
+
+
+def test_since_reports_only_what_changed(branch):
+    assert branch.statuses("--since", "main") == {}
+    assert branch.run("coverage", "--since", "main").status == 0
+    index = (branch.root / ".git/index").read_bytes()
+    branch.package(quoting("Look twice.").replace("Prefix-stable.", "Replacing.")).package("# quiet\n", name="quiet")
+    assert branch.statuses("--since", "main") == {"packages/a": "documented", "packages/quiet": "missing"}
+    done = branch.run("coverage", "--since", "main")
+    assert done.status == 1 and "packages/quiet was not-required and is now missing" in done.out
+    for command in ("check", "coverage"):
+        assert "packages/a: quoted prompt and KV Cache effect changed" in branch.run(command, "--since", "main").out
+    assert (branch.root / ".git/index").read_bytes() == index
+
+
+def test_since_sees_a_change_to_the_config(branch):
+    branch.config("model-visible: [packages/quiet]")
+    assert branch.statuses("--since", "main") == {"packages/quiet": "missing"}
+    assert branch.run("coverage", "--since", "main").status == 1
+
+
+def test_since_overlooks_line_ends_that_git_converts(repo):
+    repo.git("config", "core.autocrlf", "true")
+    repo.package(FULL.replace("\n", "\r\n")).commit()
+    assert repo.statuses("--since", "main") == {}
+
+
+def test_since_names_the_remedy(branch, tmp_path):
+    assert "Fetch it" in branch.run("check", "--since", "nowhere").err
+    branch.write({"x": ""}).commit().git(
+        "clone", "-q", "--depth=1", "--no-single-branch", branch.root.as_uri(), tmp_path / "shallow"
+    )
+    done = Project(tmp_path / "shallow").run("check", "--since", "origin/main")
+    assert done.status == 2 and "fetch-depth: 0" in done.err
+
+
+def test_an_entry_named_like_a_package_stays_with_its_own(repo):
+    swapped = "## Model Experience\n\n### search\n\n#### Token effect\n\nx\n\n#### What the model sees\n\ny\n"
+    repo.write({"search/package.json": "{}", "agent/package.json": "{}", "agent/README.md": swapped}).run("init")
+    before = known(repo)
+    for folder in ("search", "agent"):
+        repo.run("check", folder, "--update-baseline")
+    assert known(repo) == before != []
+
+
+def test_staged_uses_the_staged_config_and_baseline(repo):
+    repo.package().run("init")
+    repo.commit().package("# a\n").git("add", "-A")
+    repo.run("check", "--update-baseline")
+    repo.config("rules: {missing-section: off}")
+    assert (repo.rules(), repo.rules("--staged")) == ([], ["missing-section"])

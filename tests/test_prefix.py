@@ -1,0 +1,195 @@
+import pytest
+
+from project import FULL, TOOL
+
+PY = "client.messages.create(model='m', {})"
+TS = "client.messages.create({{ model, {} }})"
+
+CASES = {
+    "volatile-prefix": [
+        ("rs", 'fn f() { json!({"role": "system", "content": format!("{}", Utc::now())}); }'),
+        (
+            "ts",
+            "const stamp = () => new Date().toISOString()\nconst system = `Now: ${stamp()}`\n" + TS.format("system"),
+        ),
+        ("js", "const parts = ['Hi']\nparts.push('id ' + crypto.randomUUID())\n" + TS.format("system: parts.join('')")),
+        ("ts", "function line(at) { return `At ${at}` }\nconst m = [{ role: 'system', content: line(Date.now()) }]"),
+        ("ts", "class A { id = nanoid(); ask() { " + TS.format("system: `Run ${this.id}`") + " } }"),
+        ("ts", "const { at } = { at: Date.now(), name }\nconst m = [{ role: 'system', content: `${at}` }]"),
+        ("ts", "ctx.systemPrompt.section({ name, text: () => `Left: ${user.balance}` })"),
+        ("ts", "const s = execSync('git status --short')\nconst buildSystemPrompt = () => `Tree: ${s}`"),
+        ("ts", "server.registerTool('a', { description: `pid ${process.pid}`, inputSchema }, run)"),
+        ("py", "def ask(system):\n    " + PY.format("system=system") + "\nask('At {}'.format(time.time()))"),
+        ("py", "m = []\nm.append({'role': 'system', 'content': 'Run %s' % uuid4()})"),
+        ("py", "@agent.system_prompt\ndef today():\n    return f'It is {date.today()}'"),
+        ("py", "def a(n): return b(n)\ndef b(n): return a(n) + str(os.getpid())\n" + PY.format("system=a(1)")),
+        ("rs", 'fn f() { let now = Utc::now(); let p = format!("It is {now}"); agent.preamble(&p); }'),
+        ("rs", 'fn text() -> String { format!("{}", Uuid::new_v4()) }\nfn f() { agent.preamble(&text()); }'),
+        ("go", 'func f() {\n now := time.Now().Format(x)\n schema.SystemMessage(fmt.Sprintf("At %s", now))\n}'),
+        (
+            "go",
+            "func buildSystemPrompt() string {\n var b strings.Builder\n b.WriteString(uuid.NewString())\n return b.String()\n}",
+        ),
+    ],
+    "unstable-tool-order": [
+        (
+            "rs",
+            "struct A { all: HashMap<K, T> }\nimpl A { fn f(&self) { b.tools(self.all.values().cloned().collect()); } }",
+        ),
+        ("py", "tools = []\nfor f in os.listdir(d):\n    tools.append(load(f))\n" + PY.format("tools=tools")),
+        (
+            "py",
+            "tools = []\nfor done in as_completed(jobs):\n    tools.extend(done.result())\n" + PY.format("tools=tools"),
+        ),
+        ("py", "tools.sort(key=lambda t: usage[t])\n" + PY.format("tools=tools")),
+        ("py", PY.format("tools=list({*a, *b})")),
+        ("ts", "const tools = fs.readdirSync(d).map(load)\n" + TS.format("tools")),
+        (
+            "ts",
+            "const tools = []\nawait Promise.all(all.map(async s => { tools.push(await s.tool()) }))\n"
+            + TS.format("tools"),
+        ),
+        ("ts", TS.format("tools: [...all].sort((a, b) => b.useCount - a.useCount)")),
+        ("rs", "fn f() { let all = HashMap::new(); ChatRequest { tools: all.values().cloned().collect() }; }"),
+        (
+            "go",
+            "func f(all map[string]Tool) {\n var tools []Tool\n for _, t := range all {\n  tools = append(tools, t)\n }\n send(ChatRequest{Model: m, Tools: tools})\n}",
+        ),
+    ],
+    "sliding-window": [
+        ("ts", TS.format("messages: h.slice(h.length-20)")),
+        ("ts", "const recent = history.slice(-MAX)\n" + TS.format("messages: [system, ...recent]")),
+        ("ts", "while (messages.length > 9) messages.shift()\n" + TS.format("messages")),
+        ("py", "def trim(h): return h[:1] + h[-8:]\n" + PY.format("messages=trim(history)")),
+        (
+            "py",
+            "class A:\n    def __init__(self): self.h = deque(maxlen=9)\n    def ask(self): "
+            + PY.format("messages=list(self.h)"),
+        ),
+    ],
+    "rewritten-history": [
+        ("ts", "for (const m of messages.slice(0, -4)) m.content = '(cut)'\n" + TS.format("messages")),
+        ("ts", "messages.forEach((m, i) => { if (i < 3) m.content = '' })\n" + TS.format("messages")),
+        (
+            "py",
+            "def prune(h):\n    h[1]['content'] = ''\ndef ask(history):\n    prune(history)\n    "
+            + PY.format("messages=history"),
+        ),
+    ],
+    "flattened-roles": [
+        (
+            "ts",
+            "const prompt = history.map(m => `${m.role}: ${m.content}`).join('\\n')\ngenerateText({ model, prompt })",
+        ),
+        (
+            "py",
+            "t = ''\nfor m in h:\n    t += m.role + ': ' + m.content\n"
+            + PY.format("messages=[{'role': 'user', 'content': t}]"),
+        ),
+    ],
+    None: [
+        ("ts", "const t = Date.now()\n" + TS.format("system: 'Be brief.'") + "\nlog(Date.now() - t)"),
+        ("ts", "const c = { at: Date.now(), name }\n" + TS.format("system: `You are ${c.name}`")),
+        ("ts", TS.format("system: Date.now() > end ? 'Closed.' : 'Open.'")),
+        ("ts", TS.format("system: `Made ${new Date(order.at)}`")),
+        ("ts", TS.format("system: await load({ requestId: randomUUID() })")),
+        ("ts", "const m = [...history, { role: 'system', content: `Now ${Date.now()}` }]"),
+        ("ts", "function f(messages) { messages.push({ role: 'system', content: `Now ${Date.now()}` }) }"),
+        (
+            "ts",
+            "function a() { const x = Date.now() }\nfunction b() { const x = 'Hi'; " + TS.format("system: x") + " }",
+        ),
+        ("ts", "tool({ description: 'The time.', inputSchema, execute: () => Date.now() })"),
+        ("ts", TS.format("tools: [...new Set(all)]")),
+        (
+            "ts",
+            "const tools = fs.readdirSync(d).map(load)\ntools.sort((a, b) => a.name.localeCompare(b.name))\n"
+            + TS.format("tools"),
+        ),
+        ("ts", "const tools = (await Promise.all(all.map(async s => await s.tools()))).flat()\n" + TS.format("tools")),
+        ("ts", "show(messages.slice(-5))\n" + TS.format("messages")),
+        ("ts", TS.format("messages: [{ role: 'user', content: log.slice(-500) }]")),
+        ("py", "def line(x): return f'{x}'\nlog(line(time.time()))\n" + PY.format("system=line('Hi')")),
+        ("py", "s = str(time.time())\ns = 'Be brief.'\n" + PY.format("system=s")),
+        ("py", "ok = set(names)\n" + PY.format("tools=[t for t in every if t.name in ok]")),
+        ("py", "messages[-1]['content'] = note\n" + PY.format("messages=messages")),
+        ("py", "for m in h:\n    print(f'{m.role}: {m.content}')\n" + PY.format("messages=h")),
+        (
+            "py",
+            "def ask(h):\n    out = [convert(m) for m in h]\n    for m in out:\n        m['content'] = m['content'].strip()\n    "
+            + PY.format("messages=out"),
+        ),
+        (
+            "go",
+            "func f(all map[string]Tool) {\n var tools []Tool\n for _, t := range all {\n  tools = append(tools, t)\n }\n sort.Slice(tools, byName)\n send(ChatRequest{Model: m, Tools: tools})\n}",
+        ),
+    ],
+}
+
+
+@pytest.mark.parametrize(("rule", "suffix", "code"), [(rule, *case) for rule, cases in CASES.items() for case in cases])
+def test_flows(project, rule, suffix, code):
+    assert project.package(FULL, {f"a.{suffix}": code}).rules("--select", "prefix") == [rule] * bool(rule)
+
+
+def test_a_finding_shows_its_path_and_the_promise(project):
+    code = "day = date.today()\ntext = f'It is {day}.'\n" + PY.format("system=text")
+    [finding] = project.package(FULL, {"a.py": code}).findings()
+    assert "daily" in finding["message"]
+    assert [(r["path"][11:], r["line"]) for r in finding["related"]] == [("a.py", 2), ("a.py", 3), ("README.md", 17)]
+
+
+@pytest.mark.parametrize(
+    ("claim", "silent"),
+    [
+        ("Replacing: the window moves.", True),
+        ("Independent.", True),
+        ("It drops older messages, so the cache misses.", True),
+        ("Append-only; it never replaces history.", False),
+    ],
+)
+def test_a_readme_may_own_up(project, claim, silent):
+    project.package(FULL.replace("Prefix-stable.", claim), {"a.py": PY.format("messages=h[-9:]")})
+    assert project.rules() == ["sliding-window"] * (not silent)
+
+
+def test_a_string_is_not_an_ignore_comment(project):
+    code = "note = 'kvdoc: ignore[sliding-window]'\n" + PY.format("messages=h[-9:]")
+    assert project.package(FULL, {"a.py": code}).rules() == ["sliding-window"]
+    assert project.package(FULL, {"a.py": code + "  # kvdoc: ignore[sliding-window] cheap model"}).rules() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "rules"),
+    [
+        ("toolOrder: [lookup, <unlisted-tools>]", []),
+        ("toolOrder: []", ["invalid-tool-order"]),
+        ("toolOrder: [lookup, <unlisted-tools>, lookup, <unlisted-tools>]", ["invalid-tool-order"] * 2),
+        ("toolOrder: !!js order()", []),
+        ("toolOrder: [lookup\n", []),
+        ("toolOrder: [lokup]  # kvdoc: ignore[invalid-tool-order] completed later", ["unknown-ordered-tool"]),
+        ("persona: In {{cwd}}, with {{ left open", []),
+        ("persona: !!js '`{{x}}`'", []),
+        *(
+            (f"persona: In {bad}.", ["invalid-prompt-variable"])
+            for bad in ("{{ cwd }}", "{{}}", "{{Cwd}}", "{{{cwd}}}", "{{constructor}}")
+        ),
+    ],
+)
+def test_yaml_outside_packages(project, text, rules):
+    project.package(source=TOOL + "ctx.systemPrompt.variable('cwd', read)")
+    assert project.write({"deploy/app.yml": text, "tests/app.yml": "toolOrder: []"}).rules() == rules
+
+
+def test_a_bad_reference_is_placed_in_its_constant(project):
+    source = {"a.ts": "ctx.systemPrompt.section({ text: RULES })", "b.ts": "const RULES = `On {{cwd}}\nas {{usr}}.`"}
+    [finding] = project.package(FULL, source).config("prompt-variables: [cwd, user]").findings("--select", "prefix")
+    assert (finding["path"], finding["line"], finding["column"]) == ("packages/a/b.ts", 2, 4)
+    assert "did you mean `user`" in finding["message"] and "cwd, user" in finding["help"]
+
+
+def test_explain_shows_the_resulting_order(project):
+    project.package(FULL, {"a.ts": TOOL, "app.yml": "toolOrder: [zip, <unlisted-tools>, add]"}).config(
+        "tools: [zip, add, Mail]"
+    )
+    assert "zip, Mail, lookup, add" in project.run("explain", "packages/a").out
