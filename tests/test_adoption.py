@@ -118,3 +118,18 @@ def test_staged_uses_the_staged_config_and_baseline(repo):
     repo.run("check", "--update-baseline")
     repo.config("rules: {missing-section: off}")
     assert (repo.rules(), repo.rules("--staged")) == ([], ["missing-section"])
+
+
+def test_a_version_1_baseline_still_matches(project):
+    """Users commit these entries, so a rule's subject may not change."""
+    readme = FULL.replace("Fixed.", "").replace("KV Cache effect", "KV cache effect") + "\n### Rows\n"
+    project.package(readme, {"a.py": "client.messages.create(model=m, system=str(time.time()))"})
+    entries = [
+        (README, "empty-field", "Lookup/Token effect"),
+        (README, "missing-field", "Rows/*"),
+        (README, "noncanonical-heading", "KV Cache effect"),
+        ("packages/a/a.py", "volatile-prefix", "system prompt/time.time()"),
+    ]
+    findings = [dict(zip(("path", "rule", "subject"), entry, strict=True)) for entry in entries]
+    report = project.write({BASELINE: json.dumps({"version": 1, "findings": findings})}).json()
+    assert (report["findings"], report["baseline"]) == ([], {"known": 4, "fixed": []})

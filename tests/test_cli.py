@@ -127,3 +127,14 @@ def test_an_unchanged_repository_loads_no_parser(repo):
     imports = subprocess.run([KVDOC, "check"], cwd=repo.root, env=environment, capture_output=True, text=True).stderr
     loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
     assert "click" in loaded and loaded.isdisjoint({"yaml", "markdown_it", "ast_grep_py", "jinja2", "rich", "pathspec"})
+
+
+def test_ignore_comments_in_the_config(project):
+    project.package("# a\n").config(
+        "exempt:\n"
+        "  packages/a: Never sent.  # kvdoc: ignore[contradicted-none] only the tests load it\n\n"
+        "  # kvdoc: ignore[stale-exemption] on another branch\n"
+        "  packages/gone: Types.\n"
+    )
+    assert project.rules() == []
+    assert project.package("# a\n", "").rules() == ["unused-ignore"]

@@ -13,6 +13,7 @@ CLEAN = {
     "anchors": FULL.replace("#### Token effect\n", '<a id="t"></a>\n#### Token effect\n<a id="u"></a>\n'),
     "details": f"# a\n\n<details>\n<summary>More</summary>\n\n## Model Experience\n\n{FIELDS}\n</details>\n",
     "repeated fields start an entry": SECTION + FIELDS + "\n" + FIELDS,
+    "an entry titled like a field": FULL.replace("Lookup", "Token effect"),
     "notes among entries": FULL + "\n### Notes\n\nSee the guide.\n",
     "a heading between fields": FULL.replace("#### Token", "#### Sample call\n\nIt takes an id.\n\n#### Token"),
     "a sentence that names a field": FULL.replace("Fixed.", "Fixed.\n\n**KV Cache effect:** see below."),

@@ -53,6 +53,7 @@ def test_full_form(project, readme, rules):
         (SHORT.replace("it only", "it\nonly"), []),
         (SHORT.replace("doubles.", "doubles"), ["malformed-short-form"]),
         (SHORT.replace("None, as", "Indirectly, through"), ["malformed-short-form"]),
+        (SHORT.replace("doubles.", "doubles. "), ["malformed-short-form"]),
         (FULL, ["malformed-short-form"]),
         (SHORT.replace("doubles.", "doubles.\n\nTruly."), ["stray-content"]),
         (SHORT.replace("doubles.", "doubles.\n"), ["heading-spacing"]),

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kvdoc import paths
 from kvdoc.cache import Cache, digest
-from kvdoc.model import Finding, Outcome
+from kvdoc.model import Finding, Ignore, Outcome
 from kvdoc.package import Layout, Package, Project, Request
 from kvdoc.rule import Rule, Ruleset
 from kvdoc.settings import Settings
@@ -140,7 +140,8 @@ class Analysis:
         return []
 
     def _judge(self, package: Package) -> Outcome:
-        ignores = {(path, ignore.rule, ignore.line): ignore for path, ignore in package.ignores()}
+        comments = [*package.ignores(), *self._config_ignores(package)]
+        ignores = {(path, ignore.rule, ignore.line): ignore for path, ignore in comments}
         used: set[tuple[str, str, int]] = set()
         findings = []
         for rule in self._rules:
@@ -160,6 +161,16 @@ class Analysis:
             package.evidence[:MAX_EVIDENCE],
             tuple(findings),
         )
+
+    def _config_ignores(self, package: Package) -> Iterator[tuple[str, Ignore]]:
+        """A comment on an exemption, for a rule about packages, belongs to the exempt package."""
+        settings = self.settings
+        for ignore in settings.ignores:
+            rule = self.ruleset.rules.get(ignore.rule)
+            keys = [key for key, listing in settings.exempt.items() if listing.span.line - ignore.line in (0, 1)]
+            is_about_package = bool(keys) and rule is not None and rule.reach != "outside"
+            if package.exemption == keys[0] if is_about_package else not package.path:
+                yield settings.path, ignore
 
     def _run(self, rule: Rule, package: Package) -> Iterator[Finding]:
         severity = self.settings.severities[rule.name]

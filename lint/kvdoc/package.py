@@ -154,7 +154,7 @@ class Package:
     @cached_property
     def exemption(self) -> str | None:
         """The key of `exempt` that covers this package."""
-        return paths.first_match(self.settings.exempt, self.path)
+        return paths.first_match(self.settings.exempt, self.path) if self.path else None
 
     @cached_property
     def status(self) -> Status:
@@ -167,9 +167,11 @@ class Package:
         return "short-form" if self.readme.short_form else "documented"
 
     def ignores(self) -> Iterator[tuple[str, Ignore]]:
+        """The ignore comments in its own files. Those in the config are the settings' to give."""
         holders: dict[str, Readme | Source | Data] = {**self.translations, **self.sources, **self.data}
         if self.layout.readme:
             holders[self.layout.readme] = self.readme
+        holders.pop(self.settings.path, None)
         return ((path, ignore) for path, facts in holders.items() for ignore in facts.ignores)
 
 

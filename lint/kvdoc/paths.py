@@ -1,7 +1,7 @@
 """Root-relative paths with forward slashes, where "." is the root, and the config's patterns for them."""
 
 import posixpath
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container
 from fnmatch import fnmatchcase
 
 
@@ -10,8 +10,11 @@ def matches(pattern: str, folder: str) -> bool:
     return pattern == folder or (folder != "." and _matches(pattern.split("/"), folder.split("/")))
 
 
-def first_match(patterns: Iterable[str], folder: str) -> str | None:
-    return next((pattern for pattern in patterns if matches(pattern, folder)), None)
+def first_match(patterns: Collection[str], folder: str) -> str | None:
+    """The folder itself if it is listed, or else the first pattern that matches it."""
+    if folder in patterns:
+        return folder
+    return next((pattern for pattern in patterns if _has_wildcard(pattern) and matches(pattern, folder)), None)
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -37,6 +40,10 @@ def child(folder: str, name: str) -> str:
 
 def resolve(folder: str, relative: str) -> str:
     return posixpath.normpath(posixpath.join(folder, relative))
+
+
+def _has_wildcard(pattern: str) -> bool:
+    return "*" in pattern or "?" in pattern or "[" in pattern
 
 
 def _matches(pattern: list[str], names: list[str]) -> bool:

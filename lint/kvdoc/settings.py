@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from kvdoc.model import Severity, Span
+from kvdoc.model import Ignore, Severity, Span
 
 CONFIG_NAME = ".kvdoc.yaml"
 BASELINE_NAME = ".kvdoc-baseline.json"
@@ -35,5 +35,8 @@ class Settings(Struct, frozen=True):
     tools: list[str] = []
     signals: list[dict[str, Any]] = []
     fail_under: float | None = None
+    # The config's own path, and its ignore comments.
+    path: str = CONFIG_NAME
+    ignores: list[Ignore] = []
     # The command line named another config or preset.
     overridden: bool = False

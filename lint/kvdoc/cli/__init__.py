@@ -1,38 +1,11 @@
-"""The command line, and the one place where an error becomes a message and an exit status."""
+"""The command line's entry point."""
 
 import gc
 import io
 import os
 import sys
 
-import click
-
-from kvdoc import __version__
-from kvdoc.cli.check import check
-from kvdoc.cli.coverage import coverage
-from kvdoc.cli.explain import explain
-from kvdoc.cli.init import init
-from kvdoc.cli.report import report
-from kvdoc.cli.trace import trace
-from kvdoc.model import UserError
-from kvdoc.report.terminal import safe
-
-CANNOT_RUN = 2
 INTERRUPTED = 130
-CLOSED_PIPE = 141
-
-
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(__version__, prog_name="kvdoc")
-def kvdoc() -> None:
-    """Checks that each package which the model sees documents it, and that the documentation is true.
-
-    Start with `kvdoc init`. Exit status: 0 clean or warnings only, 1 errors or a failed gate, 2 could not run.
-    """
-
-
-for _command in (check, coverage, report, init, explain, trace):
-    kvdoc.add_command(_command)
 
 
 def main() -> None:
@@ -41,33 +14,12 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    status = run(sys.argv[1:])
-    # Everything is written and closed by now. Tearing the interpreter down would take a tenth of a warm run.
-    sys.stderr.flush()
-    os._exit(status)
-
-
-def run(arguments: list[str]) -> int:
     try:
-        status = kvdoc.main(arguments, "kvdoc", standalone_mode=False)
-        sys.stdout.flush()
-    except click.ClickException as error:
-        error.show()
-        return CANNOT_RUN
-    except UserError as error:
-        print("kvdoc:", safe(str(error)), file=sys.stderr)
-        return CANNOT_RUN
-    except (click.Abort, KeyboardInterrupt):
-        return INTERRUPTED
-    except BrokenPipeError:
-        return CLOSED_PIPE
-    except OSError as error:
-        print("kvdoc:", safe(str(error)), file=sys.stderr)
-        return CANNOT_RUN
-    except Exception:
-        import traceback
+        # Loading is half of a short run, so Ctrl-C often lands in it.
+        from kvdoc.cli.app import run
 
-        traceback.print_exc()
-        print("kvdoc: this is a bug in kvdoc, not a fault in your files.", file=sys.stderr)
-        return CANNOT_RUN
-    return int(status or 0)
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    # Everything is written and closed by now. Tearing the interpreter down would take a tenth of a warm run.
+    os._exit(status)

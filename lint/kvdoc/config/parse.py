@@ -10,6 +10,7 @@ from kvdoc.config.validate import validate
 from kvdoc.encoding import Unreadable
 from kvdoc.model import Span
 from kvdoc.settings import CONFIG_NAME, Listing, Settings
+from kvdoc.source.data import read_data
 from kvdoc.yaml_nodes import compose, line_of, pairs, plain
 
 DEFAULT_PRESET = "recommended"
@@ -55,6 +56,8 @@ def parse_config(text: str, path: str, rules: list[str], presets: dict[str, Any]
         tools=values.get("tools", []),
         signals=values.get("signals", []),
         fail_under=values.get("fail-under"),
+        path=path,
+        ignores=read_data(text, is_yaml=False).ignores,
         overridden=overridden,
     )
 

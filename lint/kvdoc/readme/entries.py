@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 
 from kvdoc.readme.facts import FIELDS, Block, Entry, Field
 from kvdoc.readme.labels import COMMENT, TAG
@@ -24,6 +25,10 @@ def names_field(block: Block) -> bool:
 
 def group(blocks: list[Block], names: Names, *, in_section: bool) -> tuple[list[Block], list[Entry]]:
     """The blocks before the first entry, and the entries."""
+    for block, following in pairwise(blocks):
+        # An entry may be titled like a field: its own first field then comes straight under it.
+        if 0 < block.level < following.level and following.names == FIELDS[:1] != block.names and names_field(block):
+            block.names, block.spelling = (), ""
     _demote_echoes(blocks)
     upcoming = _next_labels(blocks)
     intro: list[Block] = []

@@ -29,7 +29,7 @@ class Block(Struct, array_like=True, omit_defaults=True, gc=False):
     line: int
     last: int
     text: str
-    # The first line as typed, for headings, labels and fences.
+    # As typed: the first line of a heading, label or fence, and the whole of the section's statement.
     raw: str = ""
     level: int = 0
     markup: Markup = ""

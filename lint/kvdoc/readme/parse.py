@@ -40,8 +40,10 @@ def parse_closely(text: str, names: Names, closely: range) -> Readme:
         readme.section, *readme.repeated_sections = (blocks[at] for at in sections)
         blocks, readme.follower = _inside(blocks, sections[0])
     readme.intro, readme.parts = group(blocks, names, in_section=bool(sections))
-    if readme.statement and all(field.name == CACHE for field in readme.fields()):
-        readme.short_form = _short_form(readme.statement.text)
+    if statement := readme.statement:
+        statement.raw = " ".join(lines[statement.line - 1 : statement.last])
+        if all(field.name == CACHE for field in readme.fields()):
+            readme.short_form = _short_form(statement.text)
     return readme
 
 

@@ -34,7 +34,7 @@
       - any: [{has: {kind: pair, regex: '^name:', has: {field: value, pattern: $NAME}}}, {kind: object}]
   sample: "const t = { name: 'find', description: 'Find an order.', parameters: schema, execute }"
 
-- name: tool-call
+- name: tool-definition
   language: typescript
   kind: tool
   strength: sure

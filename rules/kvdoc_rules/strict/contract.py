@@ -14,7 +14,7 @@ OPENINGS = {"none": "None, as ", "indirect": "Indirectly, through "}
 
 def short_form_listing(package: Package) -> Listing | None:
     listed = package.settings.short_form
-    key = package.path if package.path in listed else paths.first_match(listed, package.path)
+    key = paths.first_match(listed, package.path)
     return listed[key] if key else None
 
 

@@ -37,7 +37,7 @@ def malformed_short_form(package: Package) -> Iterator[Finding]:
     opening = OPENINGS[listing.kind]
     related = (Related(listing.span, f"it is listed as `{listing.kind}` here"),)
     statement = readme.statement
-    text = " ".join(statement.text.split("\n")) if statement and statement.kind == "paragraph" else ""
+    text = statement.raw if statement and statement.kind == "paragraph" else ""
     titled = [part.heading for part in readme.entries if part.heading]
     if titled or any(field.name != CACHE for field in readme.fields()):
         message = f"{package.name} is listed for the short form, but has a full entry"
@@ -45,5 +45,5 @@ def malformed_short_form(package: Package) -> Iterator[Finding]:
         yield Finding(package.at(readme.entries[0].line), message, advice, "entries", related)
     elif not (text.startswith(opening) and text.endswith(".") and len(text) > len(opening) + 1):
         message = f'the section must open with one sentence of the form "{opening}... ."'
-        advice = "Reword the sentence, or correct its `kind` in .kvdoc.yaml."
+        advice = "Reword the sentence, with no spaces around it, or correct its `kind` in .kvdoc.yaml."
         yield Finding(package.at((statement or readme.section).line), message, advice, "sentence", related)

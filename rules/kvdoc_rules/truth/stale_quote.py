@@ -40,7 +40,7 @@ def stale_quote(package: Package) -> Iterator[Finding]:
     quotes = list(package.readme.quotes())
     if not quotes or not package.strings:
         return
-    from kvdoc.quotes import Corpus
+    from kvdoc.quotes.corpus import Corpus
 
     own, wider = Corpus(package.strings), None
     for entry, block in quotes:

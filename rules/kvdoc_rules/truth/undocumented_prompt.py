@@ -58,7 +58,7 @@ def _words_of(readme: Readme) -> str:
 
 
 def _is_quoted(package: Package, span: Span, hit: Hit, said: str) -> bool:
-    from kvdoc.quotes import Corpus
+    from kvdoc.quotes.corpus import Corpus
 
     path, text = package.resolve(span.path, hit.text) if hit.text else (span.path, None)
     known = text is not None and text.value != HOLE

@@ -1,0 +1,1 @@
+"""Compares quoted text with the strings of a package, word by word."""
