@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import yaml
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from kvdoc.encoding import Unreadable
@@ -82,6 +82,7 @@ def scratch():
 
 
 @given(st.lists(st.text() | parts | st.just("\n")).map("".join))
+@example("<h3>a</h3> x ### b\n### b\n**Token effect:** c")
 def test_the_parser_accepts_any_text(text):
     with suppress(Unreadable):
         assert all(1 <= field.label.line <= text.count("\n") + 1 for field in parse_readme(text, NAMES).fields())
@@ -101,6 +102,8 @@ def test_crlf_and_a_bom_change_no_finding(text, preset):
 
 
 @given(readmes, presets)
+@example("# KV 缓存影响\n\nw1\n\n<h3>w2</h3> w3\n\n## What the model sees\n", "recommended")
+@example("#### Model Experience\n\n##### What the model sees\n\n#### Model Experience\n", "recommended")
 def test_a_fix_keeps_every_word_and_is_idempotent(text, preset):
     with scratch() as project:
         after = project.package(text).findings("--fix", "--preset", preset, "--no-cache")

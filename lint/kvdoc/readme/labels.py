@@ -126,10 +126,12 @@ def _split_html(block: Block, lines: list[str], names: Names) -> Iterator[Block]
         return
     shown = _without_comments(block.text)
     at, line = 0, block.line
-    for match in re.finditer(rf"{_HTML_HEADING.pattern}|^(#{{1,6}}) +([^\n]+)", shown, re.I | re.S | re.M):
+    for outer in re.finditer(rf"{_HTML_HEADING.pattern}|^(#{{1,6}}) +([^\n]+)", shown, re.I | re.S | re.M):
+        # A <summary> may hold a real heading.
+        match = (outer[3] is not None and _HTML_HEADING.search(shown, *outer.span(3))) or outer
         first = line + shown.count("\n", at, match.start())
         last = first + match[0].count("\n")
-        if match[3] is not None and not (match := _HTML_HEADING.search(match[3]) or match)[1]:
+        if match[3] is not None:
             found = _label(TAG.sub("", match[3]).strip(), first, lines, "summary", names)
             if not found.names:
                 continue
@@ -137,10 +139,9 @@ def _split_html(block: Block, lines: list[str], names: Names) -> Iterator[Block]
             level, text = (int(match[1]), match[2]) if match[1] else (len(match[4]), match[5])
             found = Block("heading", first, last, text.strip(), lines[first - 1], level, "html")
             found.names, found.spelling = names.recognise(found.text)
-        start = shown.index(match[0], at)
-        yield from _html_text(block, line, block.text[at:start], lines, names)
+        yield from _html_text(block, line, block.text[at : match.start()], lines, names)
         yield found
-        at, line = start + len(match[0]), last
+        at, line = match.end(), last
     yield from _html_text(block, line, block.text[at:], lines, names)
 
 

@@ -56,7 +56,7 @@ def _refit_body(field: Field, lines: list[str]) -> Iterator[Edit]:
         if marker and lines[line - 1].startswith(" " * marker.end()):
             yield Edit(line, line + 1, (lines[line - 1][marker.end() :],))
     for block in field.body:
-        if block.kind == "heading" and block.level <= 4:
+        if block.markup in ("atx", "setext") and block.level <= 4:
             yield Edit(block.line, block.last + 1, ("##### " + " ".join(block.text.split()),))
 
 
