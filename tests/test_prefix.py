@@ -7,6 +7,7 @@ TS = "client.messages.create({{ model, {} }})"
 
 CASES = {
     "volatile-prefix": [
+        ("py", "def build_system_prompt(balance):\n    return f'You have {balance} left.'"),
         ("rs", 'fn f() { json!({"role": "system", "content": format!("{}", Utc::now())}); }'),
         (
             "ts",
@@ -34,7 +35,7 @@ CASES = {
     "unstable-tool-order": [
         (
             "rs",
-            "struct A { all: HashMap<K, T> }\nimpl A { fn f(&self) { b.tools(self.all.values().cloned().collect()); } }",
+            "struct A { all: HashMap<K, T> }\nimpl A { fn f(&self) { request.tools(self.all.values().cloned().collect()); } }",
         ),
         ("py", "tools = []\nfor f in os.listdir(d):\n    tools.append(load(f))\n" + PY.format("tools=tools")),
         (
@@ -57,6 +58,10 @@ CASES = {
         ),
     ],
     "sliding-window": [
+        (
+            "py",
+            "def f(h):\n    start = max(0, len(h) - 9)\n    kwargs['messages'] = h[start:]\n    client.messages.create(**kwargs)",
+        ),
         ("ts", TS.format("messages: h.slice(h.length-20)")),
         ("ts", "const recent = history.slice(-MAX)\n" + TS.format("messages: [system, ...recent]")),
         ("ts", "while (messages.length > 9) messages.shift()\n" + TS.format("messages")),
@@ -68,6 +73,7 @@ CASES = {
         ),
     ],
     "rewritten-history": [
+        ("ts", "messages[i] = { ...messages[i], content: 'x' }\n" + TS.format("messages")),
         ("ts", "for (const m of messages.slice(0, -4)) m.content = '(cut)'\n" + TS.format("messages")),
         ("ts", "messages.forEach((m, i) => { if (i < 3) m.content = '' })\n" + TS.format("messages")),
         (
@@ -88,6 +94,8 @@ CASES = {
         ),
     ],
     None: [
+        ("py", "def search(h):\n    kwargs['messages'] = h[-9:]\n    index.retrieve(**kwargs)"),
+        ("ts", "messages[0] = { role: 'system', content: options.system }\n" + TS.format("messages")),
         ("ts", "const t = Date.now()\n" + TS.format("system: 'Be brief.'") + "\nlog(Date.now() - t)"),
         ("ts", "const c = { at: Date.now(), name }\n" + TS.format("system: `You are ${c.name}`")),
         ("ts", TS.format("system: Date.now() > end ? 'Closed.' : 'Open.'")),

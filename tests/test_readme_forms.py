@@ -44,9 +44,15 @@ NONCANONICAL = {
     "labels above their text": SECTION
     + FIELDS.replace("#### ", "**").replace("sees\n", "sees**\n").replace("effect\n", "effect**\n"),
     "table": SECTION + TABLE,
+    "table under a sentence": SECTION + "In short:\n" + TABLE,
+    "labels with no colon": SECTION
+    + "**What the model sees** a tool\n\n**Token effect** fixed\n\n**KV Cache effect** stable\n",
+    "no space after the marks": "##Model Experience\n\n" + FIELDS.replace("#### ", "####"),
 }
 UNFIXABLE = {
     "merged": SECTION + "#### What the model sees\n\nA tool.\n\n#### Token / KV Cache effect\n\nFixed and stable.\n",
+    "html table": SECTION
+    + "<table>\n<tr><td>What the model sees</td><td>A</td></tr>\n<tr><th>Token effect</th><td>B</td></tr>\n<tr><td><b>KV Cache effect</b></td><td>C</td></tr>\n</table>\n",
     "remark": FULL.replace("Token effect", "Token effect (approximate)"),
     "summary": f"<details><summary><b>Model Experience</b></summary>\n\n{FIELDS}\n</details>\n\n### Other\n",
     "columns": SECTION
@@ -106,6 +112,7 @@ def test_short_forms(project, statement):
         ("# a\n\n## Model Experiance\n\nA tool.\n", "missing-section", 3, "did you mean"),
         ("# a\n\n```sh\nnpm i\n\n" + FULL, "missing-section", 3, "unclosed code fence"),
         ("# a\n\n```sh\nnpm i\n\n" + FULL + "\n```js\nx\n```\n", "missing-section", 3, "unclosed code fence"),
+        ("---\nx: 1\n---\n# a\n", "missing-section", 4, "no Model Experience"),
         (FULL + "\n### Results\n\nRows.\n", "missing-field", 19, "none of the three"),
         (FULL + "\n### lookup\n\n" + FIELDS, "duplicate-heading", 19, "twice"),
         (SHORT.replace("None, as", "Nonetheless,").split("####")[0], "missing-field", 3, "none of the three"),

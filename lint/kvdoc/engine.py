@@ -118,7 +118,7 @@ class Analysis:
             self.store.prepare(request for layout in stale for request in self._later_needs(layout))
             for layout in stale:
                 package = Package(layout, self.project)
-                outcome = self._judge(package)
+                outcome = self.judge(package)
                 beyond = self._project_digest if package.consulted_project else b""
                 verdicts[layout.path] = Verdict(self.tree.digest(layout.inputs()), beyond, outcome)
         if stale and not self._is_past:
@@ -139,7 +139,7 @@ class Analysis:
             return [("strings", path) for path in layout.text_files()]
         return []
 
-    def _judge(self, package: Package) -> Outcome:
+    def judge(self, package: Package) -> Outcome:
         comments = [*package.ignores(), *self._config_ignores(package)]
         ignores = {(path, ignore.rule, ignore.line): ignore for path, ignore in comments}
         used: set[tuple[str, str, int]] = set()

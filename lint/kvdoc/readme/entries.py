@@ -108,8 +108,10 @@ def _demote_echoes(blocks: list[Block]) -> None:
 def _says_something(block: Block) -> bool:
     if block.kind in ("void", "heading", "label"):
         return False
-    text = block.text if block.kind in ("fence", "code") else TAG.sub("", COMMENT.sub("", block.text))
-    return not _PLACEHOLDER.match(text.strip()[:200])
+    is_code = block.kind in ("fence", "code")
+    text = (block.text if is_code else TAG.sub("", COMMENT.sub("", block.text))).strip()
+    # Code may be all punctuation, such as an empty schema.
+    return (is_code and text[:1] in ("{", "[")) or not _PLACEHOLDER.match(text[:200])
 
 
 def _mark_asides(entries: list[Entry], names: Names) -> list[Entry]:

@@ -94,6 +94,8 @@ class Readme(Struct, array_like=True, gc=False):
     # Why it could not be read; then nothing else is known.
     fault: str = ""
     fault_line: int = 1
+    # The first line after any front matter.
+    start: int = 1
     section: Block | None = None
     repeated_sections: list[Block] = []
     # The section's blocks before its first entry.

@@ -7,15 +7,20 @@ from kvdoc.readme.facts import FIELDS, SECTION, Block, Markup
 from kvdoc.readme.names import Names
 
 COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-TAG = re.compile(r"</?(?:a|br|hr|p|div|span|details|summary|b|i|em|strong|ul|ol|li|img)\b[^<>]*>|&nbsp;", re.IGNORECASE)
+TAG = re.compile(
+    r"(?i)</?(?:a|br|hr|p|div|span|details|summary|b|i|em|strong|[duo]l|li|d[td]|img|table|t[rdh]|thead|tbody)\b[^<>]*>"
+    r"|&nbsp;"
+)
+_HTML_OPENERS = re.compile(r"\s*((?:<(?:tr|t[dh]|li|p|dt)\b[^<>]{0,200}>\s*)*)")
+_VERB = re.compile(r"(?:is|are|and|or|says|means|describes|should|must|fields?)\b|,")
 _INLINE_LABEL = re.compile(
     r"(?:[^\w*_<|`\[#]{0,6}(?:\*\*|__|<(?:b|strong)>|\*|_)(?P<bold>[^*_\n]{1,80}?)(?:\*\*|__|</(?:b|strong)>|\*|_)"
     r"(?P<mark>\s*[:：—–.。]|(?<!:\*\*)\s+-+(?=\s))?"
-    r"|(?P<plain>[^:：—–|`\[\n]{4,40}?)(?:[:：—–]| - ))\s*"
+    r"|(?P<plain>[^:：—–|`\[\n]{4,40}?(?=[:：—–]| - |</(?:t[dh]|dt)>)|#[^\n]{4,40}$)(?:[:：—–]| - )?)\s*"
 )
 _LINK_DEFINITION = re.compile(r"(?:\[[^\]\n]+\]:[ \t]*\S+(?:[ \t]+[\"'(].*)?(?:\n|\Z))+")
 _HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(.{0,400}?)</h\1>|<summary\b[^<>]*>(.{0,400}?)</summary>", re.I | re.S)
-_DELIMITER_ROW = re.compile(r"[ |:]*-[ |:-]*")
+_DELIMITER_ROW = re.compile(r"[ |:]*+-[ |:-]*")
 
 
 def with_labels(blocks: list[Block], lines: list[str], names: Names) -> list[Block]:
@@ -53,8 +58,13 @@ def _label(text: str, line: int, lines: list[str], markup: Markup, names: Names)
 
 def _split_text(block: Block, lines: list[str], names: Names) -> list[Block]:
     rows = block.text.split("\n")
-    if len(rows) > 1 and "|" in rows[1] and _DELIMITER_ROW.fullmatch(rows[1]):
-        return list(_split_table(block, rows, lines, names))
+    if "|" in block.text:
+        # A table may start in the middle of a paragraph.
+        rules = (at for at, row in enumerate(rows) if at and "|" in row and _DELIMITER_ROW.fullmatch(row))
+        if (head := next(rules, 0) - 1) >= 0:
+            lead = _split_text(_piece(block, block.line, "\n".join(rows[:head])), lines, names) if head else []
+            table = _piece(block, block.line + head, "\n".join(rows[head:]))
+            return [*lead, *_split_table(table, rows[head:], lines, names)]
     shown = _without_comments(block.text).split("\n") if "<!--" in block.text else rows
     pieces: list[Block] = []
     start = 0
@@ -75,16 +85,19 @@ def _split_text(block: Block, lines: list[str], names: Names) -> list[Block]:
 
 def _inline_label(row: str, line: int, lines: list[str], names: Names) -> tuple[Block, int] | None:
     """The label that opens a row, and where the row's own text starts."""
-    match = _INLINE_LABEL.match(row, len(row) - len(row.lstrip()))
+    openers = _HTML_OPENERS.match(row)
+    match = _INLINE_LABEL.match(row, openers.end() if openers else 0)
     if not match or "](" in (text := match["bold"] or match["plain"]):
         return None
-    label = _label(text.strip().rstrip(":：.。"), line, lines, "bold" if match["bold"] else "plain", names)
+    markup: Markup = "cell" if openers and openers[1] else "bold" if match["bold"] else "plain"
+    # `##Model Experience`, with no space, is no heading to Markdown.
+    label = _label(text.strip("# ").rstrip(":：.。"), line, lines, markup, names)
     if not label.names:
         return None
     rest = row[match.end() :]
     # "**Token effect** is one of three fields" is a sentence about the field.
-    in_sentence = rest[:1].islower() and not match["mark"] and text.strip() == label.text and label.markup == "bold"
-    if in_sentence or (SECTION in label.names and rest and label.markup == "plain"):
+    in_sentence = match["bold"] and not match["mark"] and text.strip() == label.text and _VERB.match(rest)
+    if in_sentence or (SECTION in label.names and rest and markup == "plain"):
         return None
     return label, match.end()
 

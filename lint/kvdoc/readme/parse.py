@@ -33,6 +33,7 @@ def parse_closely(text: str, names: Names, closely: range) -> Readme:
     blocks = with_labels(leaves, lines, names)
     readme.outline = [block for block in blocks if block.kind == "heading" or block.is_quote]
     if leaves:
+        readme.start = leaves[0].line if text.startswith("---") else 1
         _note_unclosed(readme, leaves, names)
 
     sections = _sections(blocks)

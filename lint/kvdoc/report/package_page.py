@@ -29,7 +29,7 @@ def render(analysis: Analysis, path: str, paint: Paint) -> Iterator[str]:
     places = Places(analysis.tree, paint)
     yield f"{paint(path, 'bold')}: {paint(package.status, 'bold')}"
     yield _STATUSES[package.status] + " The strict preset asks it of every package." * package.settings.strict
-    findings = [finding for finding in analysis.findings if finding.package == path]
+    findings = sorted(analysis.judge(package).findings, key=lambda finding: finding.span)
     sections = {
         "Evidence": _evidence(package, places, paint),
         "Entries": map(paint, _entries(package)),

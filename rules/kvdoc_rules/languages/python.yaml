@@ -57,10 +57,11 @@ unshipped:
 origins:
   - name: clock
     hazard: volatile
-    words: [now(, today(, time.]
+    words: [now(, today(, time., "import time"]
     rule:
       kind: call
       any:
+        - regex: ^time(_ns)?\(\)$
         - has: {field: function, regex: '(^|\.)(datetime|date|dt|arrow|pendulum|timezone|Timestamp)\.(now|utcnow|today)$|^time\.(time|time_ns|monotonic|perf_counter)$'}
         - regex: ^time\.((ctime|asctime|localtime|gmtime)\(\)|strftime\([^,]*\))$
     sample: datetime.now()
@@ -83,6 +84,7 @@ origins:
         - kind: attribute
           has: {field: attribute, regex: '^((current|account|remaining)_)?(balance|quota|credits)(_remaining|_left)?$|^git_status$'}
           not: {inside: {kind: call, field: function}}
+        - {kind: identifier, regex: '^(balance|quota|credits|git_status)$', inside: {kind: interpolation}}
         - {kind: subscript, regex: '\[.(balance|quota|credits).\]$'}
         - kind: call
           has: {field: function, regex: '(^|\.)_?((get|fetch|read|load)_([a-z]+_)?)?(balance|quota|credits|git[_.]status)$'}
@@ -126,6 +128,18 @@ origins:
     words: ["[-", "[len(", "[max("]
     rule: {kind: subscript, has: {kind: slice, regex: '^(-|len\(.*\) ?-|max\()[^:]*:$', not: {regex: '- ?1 ?:$'}}}
     sample: history[-10:]
+  - name: tail
+    hazard: window
+    words: [") - ", ")-"]
+    hint: len\([\w.]+\) ?-
+    rule:
+      kind: subscript
+      has: {kind: slice, regex: '^[a-z_]+:$', has: {kind: identifier, pattern: $START}}
+      inside:
+        stopBy: end
+        kind: block
+        has: {has: {kind: assignment, regex: '= ?(max\([01], ?)?len\([a-z_.]+\) ?- ?[^1 ]', has: {field: left, pattern: $START}}}
+    sample: "def tail(h):\n    start = max(0, len(h) - 9)\n    return h[start:]"
   - name: bounded queue
     hazard: window
     words: [maxlen]
@@ -151,7 +165,7 @@ origins:
         - has: {field: left, any: [{pattern: $CHANGED.content}, {pattern: '$CHANGED[$_]', regex: '\[.content.\]$'}]}
         - all:
             - has: {field: left, pattern: '$CHANGED[$_]', regex: '\[[a-z_0-9]+\]$'}
-            - has: {field: right, kind: dictionary, regex: '.content.:'}
+            - has: {field: right, kind: dictionary, regex: '.content.:', not: {regex: 'role.:\s*.system'}}
       not:
         any:
           - has: {field: left, regex: '\[-1\]|last|latest|current'}
@@ -234,7 +248,7 @@ sinks:
     sample: Tool(name=name, description=text)
   - name: tool list
     hazards: [unordered]
-    words: [tools=, 'tools":', "tools':", bind_tools(]
+    words: [tools=, 'tools":', "tools':", bind_tools(, 'tools"]', "tools']"]
     rule:
       any:
         - kind: keyword_argument
@@ -245,14 +259,16 @@ sinks:
               - has: {regex: '^.?(model|modelId|max_tokens).?[=:]'}
               - follows: {regex: '(messages|completions|responses)\.(create|stream|parse)$|generate_content$|completion$|(llm|model|provider|client)\.a?(chat|complete|invoke|generate|stream)$|Agent$|GenerateContentConfig$'}
         - {kind: pair, regex: '^.tools.:', has: {field: value, pattern: $VALUE}, inside: *request}
+        - {kind: assignment, regex: '^(kw|kwargs|params|payload|body|request)[a-z_]*\[.tools.\]', has: {field: right, pattern: $VALUE}, inside: &sender {stopBy: end, kind: function_definition, regex: '(messages|completions|responses)\.(create|stream)|completion\(|.model.[\]:]'}}
         - pattern: $_.bind_tools($VALUE)
     sample: client.messages.create(model=model, tools=tools)
   - name: request
     hazards: [window, rewrite, flattened]
-    words: [messages=, 'messages":', "messages':", input=, contents=, 'contents":', prompt=, invoke(, .chat(, .achat(, .stream(, .astream(, client.create(]
+    words: [messages=, 'messages":', "messages':", input=, contents=, 'contents":', prompt=, invoke(, .chat(, .achat(, .stream(, .astream(, client.create(, 'messages"]', "messages']"]
     rule:
       any:
         - {kind: keyword_argument, regex: '^(messages|input|contents|prompt)=', has: {field: value, pattern: $VALUE}, inside: *request}
         - {kind: pair, regex: '^.(messages|contents).:', has: {field: value, pattern: $VALUE}, inside: *request}
+        - {kind: assignment, regex: '^(kw|kwargs|params|payload|body|request)[a-z_]*\[.messages.\]', has: {field: right, pattern: $VALUE}, inside: *sender}
         - {pattern: $_.$_($VALUE), regex: '^[a-z_.]*(llm|model|model_client)\.a?(invoke|chat|stream|create)\('}
     sample: client.messages.create(model=model, messages=history)

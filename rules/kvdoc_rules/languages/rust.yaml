@@ -113,5 +113,5 @@ sinks:
     rule:
       any:
         - {kind: field_initializer, regex: '^tools:', has: {field: value, pattern: $VALUE}, inside: {follows: {regex: Request$}}}
-        - {kind: call_expression, all: [{has: {field: function, regex: '\.tools$'}}, {has: {field: arguments, has: {pattern: $VALUE}}}]}
+        - {kind: call_expression, all: [{has: {field: function, regex: '(?s)([rR]equest|model).*\.tools$'}}, {has: {field: arguments, has: {pattern: $VALUE}}}]}
     sample: "fn f() { ChatRequest { tools: all }; }"

@@ -81,6 +81,7 @@ origins:
         - kind: member_expression
           has: {field: property, regex: '^((get|fetch|current|account|remaining)([A-Z][a-z]+)?(Balance|Quota|Credits)|balance|quota|credits|quotaRemaining|(get|fetch|read)?[gG]itStatus)$'}
           not: {inside: {kind: call_expression, field: function}}
+        - {kind: identifier, regex: '^(balance|quota|credits|gitStatus)$', inside: {kind: template_substitution}}
         - kind: call_expression
           has: {field: function, regex: '(^|\.)((get|fetch|read|load)([A-Z][a-z]+)?(Balance|Quota|Credits)|balance|quota|(get|fetch|read)?[gG]itStatus|git\.status)$'}
         - kind: call_expression
@@ -152,6 +153,17 @@ origins:
           - has: {field: right, regex: content}
             inside: {stopBy: end, kind: for_in_statement, has: {field: right, regex: '^[A-Za-z_.]+$'}}
     sample: messages[2].content = '(removed)'
+  - name: edit
+    hazard: rewrite
+    words: ["] = {"]
+    rule:
+      kind: assignment_expression
+      all:
+        - has: {field: left, pattern: '$CHANGED[$_]', regex: '\[[a-z0-9]+\]$', not: {regex: '(?i:last)'}}
+        - has: {field: right, kind: object, has: {regex: ^content}}
+      # A system message that is set anew is volatile-prefix's to judge, by what it holds.
+      not: {regex: 'cache_control|cacheControl|cachePoint|role:\s*.system'}
+    sample: "messages[i] = { ...messages[i], content: '(removed)' }"
   - name: transcript
     hazard: flattened
     words: [role]

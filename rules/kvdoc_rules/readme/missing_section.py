@@ -45,7 +45,7 @@ def missing_section(package: Package) -> Iterator[Finding]:
     headless = package.settings.strict and readme.section is None and not package.exemption
     if not package.layout.readme or readme.fault or not (package.status == "missing" or headless):
         return
-    line, fixable = 1, readme.unclosed is None
+    line, fixable = readme.start, readme.unclosed is None
     why = "is model-visible, but its README has" if package.evidence else "has"
     message = f"{package.name} {why} no Model Experience section"
     advice = "Add `## Model Experience` with its three fields; `kvdoc check --fix` writes the outline."

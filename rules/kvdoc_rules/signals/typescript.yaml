@@ -54,6 +54,17 @@
               - kind: object
   sample: "const find = tool({ description: 'Find an order.', inputSchema })"
 
+- name: tool-object
+  language: typescript
+  kind: tool
+  words: ["tool({", "Tool({"]
+  rule:
+    kind: call_expression
+    all:
+      - has: {field: function, regex: '^(tool|(dynamic|define|create)Tool)$'}
+      - has: {field: arguments, has: {has: {regex: '^(inputSchema|parameters)([^A-Za-z]|$)'}}}
+  sample: const find = tool({ inputSchema, execute })
+
 - name: tool-class
   language: typescript
   kind: tool
