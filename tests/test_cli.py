@@ -1,3 +1,4 @@
+import io
 import os
 import pty
 import signal
@@ -5,6 +6,7 @@ import subprocess
 
 import pytest
 
+from kvdoc.cli.app import run
 from kvdoc.model import Figure
 from project import FULL, KVDOC
 
@@ -28,6 +30,7 @@ WARNED = FULL.replace("Token effect", "token effect")
         ("signals: [{language: python, pattern: 'f(('}]", "cannot work"),
         ("signals: [{language: python, rule: {kind: nonsense}}]", "cannot work"),
         ("signals: [{language: python, pattern: f($A), sample: g(1)}]", "its own `sample`"),
+        ("signals: [{language: python, pattern: {}}]", "cannot work"),
         ("signals: [{language: cobol, pattern: x}]", "Use one of"),
     ],
 )
@@ -138,3 +141,17 @@ def test_ignore_comments_in_the_config(project):
     )
     assert project.rules() == []
     assert project.package("# a\n", "").rules() == ["unused-ignore"]
+
+
+def test_a_run_that_lasts_shows_progress_on_a_terminal(project, monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    for name in "abc":
+        project.package(FULL + name, name=name)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("kvdoc.pool.PROGRESS_AFTER_SECONDS", -1)
+    monkeypatch.chdir(project.root)
+    monkeypatch.setattr("sys.stderr", terminal := Terminal())
+    assert run(["check"]) == 0 and "Reading" in terminal.getvalue()

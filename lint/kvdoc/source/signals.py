@@ -84,7 +84,8 @@ def fault_in(definition: dict[str, Any]) -> str:
         valid = (text for text in (body % code, code) if not SgRoot(text, grammar).root().find(kind="ERROR"))
         if _matches(bare, next(valid, ""), grammar):
             return ""
-    except (RuntimeError, re.error) as error:
+    # ast-grep raises a bare Exception for a rule of the wrong shape.
+    except Exception as error:
         return " ".join(str(error).split("Stack backtrace")[0].split())
     return "its pattern is not code that could match; a fragment needs `pattern: {context: ..., selector: ...}`"
 

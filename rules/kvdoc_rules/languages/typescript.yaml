@@ -167,7 +167,7 @@ origins:
   - name: transcript
     hazard: flattened
     words: [role]
-    hint: role\b[^\n]{0,40}[:>\]][^\n]{0,60}\b(content|text)\b[^\n]{0,30}[`)}+;]
+    hint: role\b[\w.() ]{0,20}[}+?][\s\S]{0,80}\b(content|text)\b
     rule:
       any: [{kind: template_string}, {kind: binary_expression, has: {field: operator, regex: ^\+$}}]
       regex: (?s)^.{0,60}(\.|\$\{)role[^A-Za-z].{0,80}[.{](content|text)

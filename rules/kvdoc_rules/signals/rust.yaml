@@ -17,6 +17,14 @@
             - any: [{has: {regex: '^name:', has: {field: value, pattern: $NAME}}}, {regex: name}]
   sample: 'fn f() { ToolDefinition { name: "find".into(), description: "Find an order.".into(), parameters }; }'
 
+- name: tool-builder
+  language: rust
+  kind: tool
+  words: ["::builder()", "Args::default()"]
+  hint: (Tool\w*::builder|FunctionObjectArgs::default)\(
+  rule: {kind: call_expression, regex: '^([a-z_]+::)*(Tool(Spec|Definition)?::builder|FunctionObjectArgs::default)\(\)$'}
+  sample: fn f() { ToolSpec::builder().name("find"); }
+
 - name: tool-json
   language: rust
   kind: tool
@@ -35,6 +43,8 @@
   rule:
     any:
       - {kind: token_tree, regex: '^\{\s*"role":\s*"system"'}
+      # Inside a macro, a call is only tokens.
+      - {kind: macro_invocation, regex: '(?s)^vec!.*Message::(System|system|new_system)\('}
       - {kind: struct_expression, has: {field: body, has: {regex: '^role:.*("system"|::System)'}}}
       - {kind: call_expression, has: {field: function, regex: 'SystemMessage(Args)?::(new|default|from)$|Message::(System|system|new_system)$'}}
   sample: 'fn f() { json!({"role": "system", "content": text}); }'
