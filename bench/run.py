@@ -123,7 +123,9 @@ def main() -> None:
         if "corpus" in options.only:
             twins = inputs.copy_corpus(source, scratch / "twins", translations=True)
             jobs = [cold(corpus), warm(corpus), cold(twins, "check --no-cache", "check --no-cache, with translations")]
-            compare("The corpus", [markdownlint(corpus), *jobs, rumdl(corpus)], runs)
+            imports = "import click, msgspec, markdown_it, subprocess, sqlite3, hashlib, os; os._exit(0)"
+            floor = Job("Python, importing a warm run's libraries", [KVDOC.with_name("python"), "-c", imports], corpus)
+            compare("The corpus", [markdownlint(corpus), *jobs, floor, rumdl(corpus)], runs)
         if "commands" in options.only:
             commands(corpus, scratch, "the corpus", runs)
         if "tenfold" in options.only:

@@ -21,7 +21,9 @@ Result = tuple[str, bytes]
 
 # A forked worker is ready at once; a spawned one must first import everything.
 FORKS = sys.platform == "linux"
-FILES_PER_WORKER = 20 if FORKS else 600
+FILES_PER_WORKER = 4 if FORKS else 600
+# The first pool of a run also pays for importing multiprocessing.
+FILES_FOR_FIRST_POOL = 40
 MAX_WORKERS = 8
 PROGRESS_AFTER_SECONDS = 0.7
 
@@ -29,6 +31,8 @@ PROGRESS_AFTER_SECONDS = 0.7
 def read_all(readers: Readers, requests: list[Request]) -> Iterator[tuple[Request, Result]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     count = max(min(cores, MAX_WORKERS, len(requests) // FILES_PER_WORKER), 1)
+    if len(requests) < FILES_FOR_FIRST_POOL and "multiprocessing" not in sys.modules:
+        count = 1
     own, *shares = (requests[start::count] for start in range(count))
     # Reading the first file loads its parser, which forked workers then inherit.
     yield from ((request, readers.read(request)) for request in own[:1])

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -13,7 +14,7 @@ import kvdoc_rules
 from kvdoc.model import UserError
 from kvdoc.report.terminal import safe
 from kvdoc.settings import BASELINE_NAME, CONFIG_NAME
-from kvdoc.walker.listing import start_listing
+from kvdoc.walker.listing import PendingTree
 from kvdoc.walker.root import Place, locate
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def session(
     place = locate(paths)
     place = Place(place.root, place.top, ["."], []) if whole else place
     # A fix is made to the files on disk, so it must start from them.
-    finish_listing = start_listing(place, staged=staged, staged_content=staged and not fixing, git_ids=compares)
+    pending = PendingTree(place, staged=staged, staged_content=staged and not fixing, git_ids=compares)
 
     # These load while git works.
     from kvdoc.cache import Cache
@@ -68,7 +69,9 @@ def session(
 
     code_folders = [os.path.dirname(module.__file__ or "") for module in (kvdoc, kvdoc_rules)]
     cache = Cache(None if no_cache else place.root, code_folders)
-    with remembering_hashes(finish_listing(), cache) as tree:
+    if pending.shows_a_changed_readme():
+        import_module("kvdoc.readme.parse")
+    with remembering_hashes(pending.finish(), cache) as tree:
         for name in (CONFIG_NAME, BASELINE_NAME) if staged else ():
             if name not in tree.ids and os.path.exists(tree.on_disk(name)):
                 notify(f"kvdoc: {name} is in use, but git does not track it. `git add` it, or CI will judge otherwise.")

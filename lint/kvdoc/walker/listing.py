@@ -1,10 +1,12 @@
 """Lists the files of a work tree, an index or a commit."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from kvdoc import paths
 from kvdoc.model import UserError
 from kvdoc.source.files import INSTALLED_FOLDERS
 from kvdoc.walker.git import LINK_MODE, SUBMODULE_MODE, Git, GitError
@@ -14,51 +16,64 @@ from kvdoc.walker.tree import Tree
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
+_COMMANDS = (
+    ("ls-files", "-z", "--stage", "-v"),
+    ("diff-files", "-z", "--name-status", "--ignore-submodules"),
+    ("ls-files", "-z", "--others", "--exclude-standard"),
+)
 
-def start_listing(
-    place: Place, *, staged: bool = False, staged_content: bool = False, git_ids: bool = False
-) -> Callable[[], Tree]:
-    """Sets git to work, and gives a function that waits for the tree, so that the caller can load meanwhile.
 
-    `git_ids` insists on git's own ids for unchanged files, which a comparison with a commit needs.
-    """
-    if place.top is None and staged:
-        raise UserError(f"--staged needs a git repository, and {place.root} is not in one.")
-    git = Git(place.top, place.root) if place.top else None
-    commands = [("ls-files", "-z", "--stage", "-v"), ("diff-files", "-z", "--name-status", "--ignore-submodules")]
-    commands += [] if staged else [("ls-files", "-z", "--others", "--exclude-standard")]
-    try:
-        running = [git.start_listing(*command) for command in commands] if git else []
-    except GitError:
-        if staged:
-            raise
-        git = None
+class PendingTree:
+    """Sets git to work at once, so that the caller can load its modules meanwhile."""
 
-    def finish() -> Tree:
-        tree = Tree(place.root, {})
-        try:
-            if git:
-                index, *untracked = (git.output(process) for process in (running[0], *running[2:]))
+    def __init__(self, place: Place, *, staged: bool, staged_content: bool, git_ids: bool) -> None:
+        """`git_ids` insists on git's own ids for unchanged files, which a comparison with a commit needs."""
+        if place.top is None and staged:
+            raise UserError(f"--staged needs a git repository, and {place.root} is not in one.")
+        self._place, self._staged, self._staged_content, self._git_ids = place, staged, staged_content, git_ids
+        self._git = Git(place.top, place.root) if place.top else None
+        self._changes: str | None = None
+        self._running = []
+        with self._falling_back():
+            if self._git:
+                self._running = [self._git.start_listing(*command) for command in _COMMANDS[: 2 if staged else 3]]
+
+    def shows_a_changed_readme(self) -> bool:
+        """As far as git has answered."""
+        with self._falling_back():
+            self._collect_changes(wait=False)
+        return "readme" in (self._changes or "").lower()
+
+    def finish(self) -> Tree:
+        root, staged = self._place.root, self._staged
+        tree = Tree(root, {})
+        with self._falling_back():
+            if git := self._git:
+                index, *untracked = (git.output(process) for process in self._running[::2])
                 # In a fresh clone git compares every file's content, on every run. Our own record of hashes is quicker.
-                if staged or git_ids or running[1].poll() is not None:
-                    changes = git.output(running[1])
-                else:
-                    running[1].kill()
-                    changes = None
-                tree = _from_index(Tree(place.root, {}, git), index, changes, "".join(untracked), staged_content)
-        except GitError:
-            if staged:
-                raise
-        if tree.git is None or not (tree.ids or staged):
-            tree.ids.update(dict.fromkeys(_walk(place.root, "."), ""))
+                self._collect_changes(wait=staged or self._git_ids)
+                self._running[1].kill()
+                tree = _from_index(Tree(root, {}, git), index, self._changes, "".join(untracked), self._staged_content)
         tree.is_index = staged
         # A folder named on the command line is entered even where git ignores it.
-        for folder in [] if staged else place.folders:
-            if folder != "." and not any(path.startswith(folder + "/") for path in tree.ids):
-                tree.ids.update(dict.fromkeys(_walk(place.root, folder), ""))
+        for folder in [] if staged else [".", *self._place.folders]:
+            if not any(paths.is_within(path, folder) for path in tree.ids):
+                tree.ids.update(dict.fromkeys(_walk(root, folder), ""))
         return tree
 
-    return finish
+    def _collect_changes(self, *, wait: bool) -> None:
+        if self._git and self._changes is None and (wait or self._running[1].poll() is not None):
+            self._changes = self._git.output(self._running[1])
+
+    @contextmanager
+    def _falling_back(self) -> Iterator[None]:
+        """Without git, the disk gives the same list. Only the index has no substitute."""
+        try:
+            yield
+        except GitError:
+            if self._staged:
+                raise
+            self._git = None
 
 
 def commit_tree(place: Place, ref: str) -> Tree:

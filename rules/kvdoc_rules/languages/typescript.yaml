@@ -89,8 +89,7 @@ origins:
     sample: user.balance
   - name: a directory listing
     hazard: unordered
-    words: [readdir, glob]
-    hint: readdir|glob(Sync|by|\.sync)?\(
+    words: [readdir, glob(, globSync(, globby(, glob.sync(]
     rule: {kind: call_expression, has: {field: function, regex: '(^|\.)(readdir(Sync)?|glob(Sync|by|\.sync)?)$'}}
     sample: fs.readdirSync(dir)
   - name: completion order
@@ -115,12 +114,12 @@ origins:
   - name: a sort by usage
     hazard: unordered
     words: [.sort(, .toSorted(]
-    hint: &usage (?i:usage|count|uses\b|hits|frequen|recen|last_?used|popular|score|calls\b|random)
+    hint: ort(ed)?\([\s\S]{0,160}(?i:usage|count|uses\b|hits|frequen|recen|last_?used|popular|score|calls\b|random)
     rule:
       kind: call_expression
       all:
         - has: {field: function, any: [{pattern: $CHANGED.sort}, {pattern: $_.toSorted}]}
-        - has: {field: arguments, regex: *usage}
+        - has: {field: arguments, regex: '(?i:usage|count|uses[^a-z]|hits|frequen|recen|last_?used|popular|score|calls[^a-z]|random)'}
     sample: tools.sort((a, b) => b.usageCount - a.usageCount)
   - name: tail
     hazard: window
@@ -134,7 +133,7 @@ origins:
     sample: history.slice(-10)
   - name: dropped head
     hazard: window
-    words: [.shift(), .splice(]
+    words: [.shift(), ".splice(0,", ".splice(1,"]
     rule:
       any: [{pattern: $CHANGED.shift()}, {pattern: '$CHANGED.splice($_, $_)', regex: 'splice\([01],'}]
       inside: {stopBy: end, any: [{kind: while_statement}, {kind: if_statement}], has: {field: condition, regex: '>|<'}}
