@@ -89,3 +89,12 @@ def test_facts_from_a_filtered_blob_never_serve_for_its_file(repo):
         repo.git("config", f"filter.r.{step}", "tr a-z n-za-m")
     repo.write({".gitattributes": "*.md filter=r"}).package().commit()
     assert repo.rules("--since", "HEAD") == repo.rules() == []
+
+
+def test_spawned_workers_give_the_same_result(large, monkeypatch):
+    """Other platforms cannot fork, so the readers must survive pickling."""
+    # The first file is source, so that its parser is loaded before the workers start.
+    expected = large.package(None).json("--no-cache")
+    monkeypatch.setattr("kvdoc.pool.FORKS", False)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: {0, 1})
+    assert large.json("--no-cache") == expected

@@ -28,6 +28,10 @@ class Readers:
         # The built-in YAML, by the patterns that `needs` gives.
         self.builtin: dict[str, list[Any]] = {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A spawned worker loads its own parsers, which cannot be pickled."""
+        return {name: value for name, value in vars(self).items() if name not in ("_names", "_code")}
+
     @staticmethod
     def needs(request: Request) -> tuple[str, ...]:
         kind, path = request
