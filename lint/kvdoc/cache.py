@@ -44,7 +44,9 @@ class Cache:
         self.has_history = False
         self._database: Connection | None = None
         if root is not None:
-            name = digest(os.fsencode(root), sys.version, [_stamps(folder) for folder in code_folders])
+            # Installing or upgrading any library changes the folder that holds them.
+            libraries = os.stat(os.path.dirname(os.path.dirname(msgpack.__file__))).st_mtime_ns
+            name = digest(os.fsencode(root), sys.version, libraries, [_stamps(folder) for folder in code_folders])
             self._file = os.path.join(cache_folder(), name + ".sqlite")
             self._open()
 

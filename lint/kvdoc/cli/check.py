@@ -70,7 +70,9 @@ def check(
             packages = None if changed is None else {outcome.path for outcome in changed}
             analysis, changes = _fix(analysis, known, packages, dry_run=diff)
             if diff:
-                return int(changes > 0 or bool(conclude(analysis, known, since).errors))
+                errors = conclude(analysis, known, since).errors
+                notify(f"--fix would change {count(changes, 'file')}, and leave {count(errors, 'error')}.")
+                return int(changes + errors > 0)
         if update_baseline:
             before, known = set(known), baseline.update(analysis, known)
             added = sum(entry not in before for entry in known)
