@@ -22,9 +22,8 @@ def write_atomically(path: str, data: bytes) -> None:
             os.remove(draft)
 
 
-def write_output(path: str, document: str) -> None:
+def write_output(path: str, data: bytes) -> None:
     """Writes where the user said, which may be through a link or to a device such as /dev/stdout."""
-    data = document.encode(errors="replace") + b"\n" * (not document.endswith("\n"))
     if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
         with open(path, "wb") as stream:
             stream.write(data)

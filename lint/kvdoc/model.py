@@ -76,6 +76,10 @@ class Evidence(Struct, frozen=True, array_like=True):
     sure: bool
 
     @property
+    def contradicts_none(self) -> bool:
+        return self.sure and self.kind in ("tool", "prompt")
+
+    @property
     def meaning(self) -> str:
         return {
             "tool": "a tool is defined",

@@ -1,6 +1,6 @@
 """Spreads the reading of many files over processes, once there are enough to pay for them.
 
-Each worker takes a fixed share and answers once. ProcessPoolExecutor's queues and threads cost a fifth of a cold run.
+Each worker takes a fixed share and answers once. ProcessPoolExecutor is too slow to start for a short run.
 """
 
 import os

@@ -26,6 +26,9 @@ class InterfaceChange(Struct):
     package: str
     what: list[str]
 
+    def __str__(self) -> str:
+        return f"{self.package}: {' and '.join(self.what)} changed"
+
 
 class Since(Struct):
     ref: str

@@ -21,5 +21,5 @@ def main() -> None:
         status = run(sys.argv[1:])
     except KeyboardInterrupt:
         status = INTERRUPTED
-    # Everything is written and closed by now. Tearing the interpreter down would take a tenth of a warm run.
+    # Everything is written and closed by now. Tearing the interpreter down would only cost time.
     os._exit(status)

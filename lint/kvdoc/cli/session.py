@@ -101,11 +101,15 @@ def show(lines: Iterable[str]) -> None:
 
 def emit(document: str) -> None:
     """A document for a program: UTF-8, whatever the console's encoding."""
-    _write(document.encode(errors="replace") + b"\n" * (not document.endswith("\n")))
+    _write(_encoded(document))
 
 
 def notify(message: str) -> None:
     print(safe(message), file=sys.stderr)
+
+
+def _encoded(document: str) -> bytes:
+    return document.encode(errors="replace") + b"\n" * (not document.endswith("\n"))
 
 
 def _write(data: bytes) -> None:
@@ -130,5 +134,5 @@ def deliver(document: str, output: str | None) -> None:
     if output is None or output == "-":
         emit(document)
     else:
-        write_output(output, document)
+        write_output(output, _encoded(document))
         notify(f"Wrote {output}")

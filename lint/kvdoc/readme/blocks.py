@@ -13,7 +13,7 @@ from kvdoc.readme.facts import Block, Kind
 
 MAX_NESTING = 100
 MAX_STEPS = 300_000
-# Real READMEs take under four steps for each line; the shapes that take quadratic time take thousands.
+# An ordinary line takes a few steps. The shapes that take quadratic time go over each line again and again.
 STEPS_PER_LINE = 30
 FREE_STEPS = 20_000
 # Whole paragraphs, tables and flat lists, up to a blank line. No heading, fence or comment can start or hide in these.

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from kvdoc.readme.facts import FIELDS, Block, Entry, Field
-from kvdoc.readme.labels import COMMENT, TAG
+from kvdoc.readme.labels import without_markup
 from kvdoc.readme.names import Names
 
 # A bold label ranks as a field's own level: a fifth-level heading is inside it, and any other ends it.
@@ -19,15 +19,11 @@ _PLACEHOLDER = re.compile(
 )
 
 
-def names_field(block: Block) -> bool:
-    return bool(block.names) and block.names[0] in FIELDS
-
-
 def group(blocks: list[Block], names: Names, *, in_section: bool) -> tuple[list[Block], list[Entry]]:
     """The blocks before the first entry, and the entries."""
     for block, following in pairwise(blocks):
         # An entry may be titled like a field: its own first field then comes straight under it.
-        if 0 < block.level < following.level and following.names == FIELDS[:1] != block.names and names_field(block):
+        if 0 < block.level < following.level and following.names == FIELDS[:1] != block.names and block.names_field:
             block.names, block.spelling = (), ""
     _demote_echoes(blocks)
     upcoming = _next_labels(blocks)
@@ -38,7 +34,7 @@ def group(blocks: list[Block], names: Names, *, in_section: bool) -> tuple[list[
     for block, next_label in zip(blocks, upcoming, strict=True):
         entry = entries[-1] if entries else None
         inside = field is not None and block.kind == "heading" and block.level > (field.label.level or LABEL_LEVEL)
-        if names_field(block) and not (inside and field and field.name in block.names):
+        if block.names_field and not (inside and field and field.name in block.names):
             repeated = entry is not None and any(map(entry.field, block.names))
             # Outside a section, a heading above the fields may be just the README's title.
             if entry is None or (repeated and (entry.heading is None or not _is_title(entry, block, in_section))):
@@ -82,7 +78,7 @@ def _next_labels(blocks: list[Block]) -> list[Block | None]:
     label = None
     for block in reversed(blocks):
         upcoming.append(label)
-        if names_field(block):
+        if block.names_field:
             label = block
         elif block.kind == "heading":
             label = None
@@ -94,7 +90,7 @@ def _demote_echoes(blocks: list[Block]) -> None:
     stretches: defaultdict[int, list[Block]] = defaultdict(list)
     stretch = 0
     for block in blocks:
-        if names_field(block):
+        if block.names_field:
             stretches[stretch].append(block)
         elif block.kind == "heading" and block.level <= LABEL_LEVEL:
             stretch += 1
@@ -109,7 +105,7 @@ def _says_something(block: Block) -> bool:
     if block.kind in ("void", "heading", "label"):
         return False
     is_code = block.kind in ("fence", "code")
-    text = (block.text if is_code else TAG.sub("", COMMENT.sub("", block.text))).strip()
+    text = (block.text if is_code else without_markup(block.text)).strip()
     # Code may be all punctuation, such as an empty schema.
     return (is_code and text[:1] in ("{", "[")) or not _PLACEHOLDER.match(text[:200])
 

@@ -41,6 +41,10 @@ class Block(Struct, array_like=True, omit_defaults=True, gc=False):
     closer: str = ""
 
     @property
+    def names_field(self) -> bool:
+        return bool(self.names) and self.names[0] in FIELDS
+
+    @property
     def is_quote(self) -> bool:
         return self.kind == "fence" and self.info in ("markdown", "md", "text", "txt", "plaintext")
 
@@ -86,6 +90,11 @@ class Entry(Struct, array_like=True, gc=False):
     def line(self) -> int:
         return (self.heading or self.fields[0].label).line
 
+    @property
+    def cache_class(self) -> CacheClass:
+        claim = self.field(CACHE)
+        return cache_class(claim.text if claim else "")
+
     def field(self, name: str) -> Field | None:
         return next((field for field in self.fields if field.name == name), None)
 
@@ -115,6 +124,11 @@ class Readme(Struct, array_like=True, gc=False):
     @property
     def begun(self) -> bool:
         return self.section is not None or bool(self.parts)
+
+    @property
+    def line(self) -> int:
+        """Where a section that is begun starts, with or without its heading."""
+        return (self.section or self.parts[0]).line
 
     @property
     def entries(self) -> list[Entry]:

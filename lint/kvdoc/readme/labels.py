@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kvdoc.readme.facts import FIELDS, SECTION, Block, Markup
+from kvdoc.readme.facts import SECTION, Block, Markup
 from kvdoc.readme.names import Names
 
 COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -39,15 +39,17 @@ def with_labels(blocks: list[Block], lines: list[str], names: Names) -> list[Blo
     return result
 
 
+def without_markup(text: str) -> str:
+    return TAG.sub("", COMMENT.sub("", text))
+
+
 def cells(row: str) -> list[str]:
     return [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|"))]
 
 
 def _piece(whole: Block, line: int, text: str) -> Block:
     """Part of a block, which is void when a reader sees nothing of it."""
-    hidden = text[:1] in "<&[" and (
-        not TAG.sub("", COMMENT.sub("", text)).strip() or _LINK_DEFINITION.fullmatch(text) is not None
-    )
+    hidden = text[:1] in "<&[" and (not without_markup(text).strip() or _LINK_DEFINITION.fullmatch(text) is not None)
     return Block("void" if hidden else whole.kind, line, line + text.count("\n"), text)
 
 
@@ -104,7 +106,7 @@ def _inline_label(row: str, line: int, lines: list[str], names: Names) -> tuple[
 
 def _split_table(block: Block, rows: list[str], lines: list[str], names: Names) -> Iterator[Block]:
     header = [_label(cell, block.line, lines, "cell", names) for cell in cells(rows[0])]
-    columns = {at: label for at, label in enumerate(header) if label.names and label.names[0] in FIELDS}
+    columns = {at: label for at, label in enumerate(header) if label.names_field}
     if len(columns) > 1:
         # One column for each field, so each row is an entry.
         for line, row in enumerate(rows[2:], block.line + 2):
@@ -115,7 +117,7 @@ def _split_table(block: Block, rows: list[str], lines: list[str], names: Names) 
         return
     table = [(line, cells(row)) for line, row in enumerate(rows, block.line) if line != block.line + 1]
     labels = {line: _label(row[0], line, lines, "row", names) for line, row in table}
-    fields = {line for line, label in labels.items() if label.names and label.names[0] in FIELDS}
+    fields = {line for line, label in labels.items() if label.names_field}
     if not fields:
         yield block
         return

@@ -6,9 +6,9 @@ from typing import Literal
 from kvdoc.ignores import ignores_in
 from kvdoc.model import Ignore
 from kvdoc.readme.blocks import read_blocks
-from kvdoc.readme.entries import group, names_field
+from kvdoc.readme.entries import group
 from kvdoc.readme.facts import CACHE, SECTION, Block, Readme
-from kvdoc.readme.labels import COMMENT, TAG, with_labels
+from kvdoc.readme.labels import COMMENT, with_labels, without_markup
 from kvdoc.readme.names import Names
 
 
@@ -68,9 +68,9 @@ def _inside(blocks: list[Block], start: int) -> tuple[list[Block], Block | None]
         block = blocks[at]
         if block.kind == "heading" and (block.level <= level or SECTION in block.names):
             # Fields typed at the section's own level still belong to it.
-            if has_deeper_field or not names_field(block):
+            if has_deeper_field or not block.names_field:
                 return blocks[start + 1 : at], block
-        elif names_field(block):
+        elif block.names_field:
             has_deeper_field = True
         elif section.markup == "summary" and block.kind in ("void", "html"):
             open_details += block.text.count("<details") - block.text.count("</details")
@@ -80,7 +80,7 @@ def _inside(blocks: list[Block], start: int) -> tuple[list[Block], Block | None]
 
 
 def _short_form(statement: str) -> Literal["none", "indirect", ""]:
-    statement = TAG.sub("", COMMENT.sub("", statement))
+    statement = without_markup(statement)
     if "间接" in statement or re.match(r"(?i)[\W_]*indirectly(?![a-z])", statement):
         return "indirect"
     return "none" if re.match(r"(?i)[\W_]*(none(?![a-z]| of\b)|无(?:\b|直接|任何|影响|模型))", statement) else ""

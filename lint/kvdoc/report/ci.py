@@ -13,6 +13,10 @@ def full_text(finding: Finding) -> str:
     return "\n".join(map(safe, [finding.message, *notes, finding.help]))
 
 
+def one_line(finding: Finding) -> str:
+    return safe(f"{finding.message.rstrip('?.')}. {finding.help}")
+
+
 def fingerprinted(findings: list[Finding]) -> Iterator[tuple[Finding, str]]:
     """A fingerprint survives edits around its finding, and no two are equal."""
     seen: Counter[tuple[str, str, str]] = Counter()

@@ -3,7 +3,7 @@
 from typing import Any
 
 from kvdoc.model import LACKING, Finding, Outcome
-from kvdoc.readme.facts import CACHE, Entry, Readme, cache_class
+from kvdoc.readme.facts import Entry, Readme
 from kvdoc.report import json
 from kvdoc.result import Result
 
@@ -26,7 +26,7 @@ def document(result: Result) -> dict[str, Any]:
 
 
 def to_fix_first(result: Result) -> list[Finding]:
-    """One finding for each package: false claims, then breaks, then gaps, and errors before warnings."""
+    """One finding for each package: new errors first, and false claims and breaks before gaps."""
     families = {name: rule.family for name, rule in result.analysis.ruleset.rules.items()}
     weights = {outcome.path: len(outcome.evidence) for outcome in result.outcomes}
     known = set(result.known)
@@ -55,11 +55,10 @@ def _details(outcome: Outcome, readme: Readme) -> dict[str, Any]:
 
 
 def _entry(entry: Entry) -> dict[str, Any]:
-    claim = entry.field(CACHE)
     return {
         "title": entry.title,
         "line": entry.line,
-        "cache_class": cache_class(claim.text if claim else ""),
+        "cache_class": entry.cache_class,
         "fields": [
             {"name": field.name, "text": field.text, "quotes": [block.text for block in field.quotes]}
             for field in entry.fields

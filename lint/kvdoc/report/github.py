@@ -18,7 +18,7 @@ def render(result: Result) -> str:
             f"::{finding.severity} {place},title={_property('kvdoc ' + finding.rule)}::{_data(full_text(finding))}"
         )
     for change in result.since.interface_changes if result.since else ():
-        text = safe(f"{change.package}: {' and '.join(change.what)} changed")
+        text = safe(str(change))
         lines.append(f"::notice title=kvdoc interface change::{_data(text)}")
     return "\n".join([*lines, *summary(result, Paint(colour=False))])
 

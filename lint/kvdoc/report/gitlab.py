@@ -1,8 +1,7 @@
 """GitLab's Code Quality report."""
 
-from kvdoc.report.ci import fingerprinted
+from kvdoc.report.ci import fingerprinted, one_line
 from kvdoc.report.json import dumps
-from kvdoc.report.terminal import safe
 from kvdoc.result import Result
 
 
@@ -10,7 +9,7 @@ def render(result: Result) -> str:
     return dumps(
         [
             {
-                "description": safe(f"{finding.message.rstrip('?.')}. {finding.help}"),
+                "description": one_line(finding),
                 "check_name": finding.rule,
                 "fingerprint": fingerprint,
                 "severity": "major" if finding.severity == "error" else "minor",

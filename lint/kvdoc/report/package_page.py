@@ -7,7 +7,6 @@ from kvdoc import paths
 from kvdoc.engine import Analysis
 from kvdoc.package import Package
 from kvdoc.prose import count
-from kvdoc.readme.facts import CACHE, cache_class
 from kvdoc.report.terminal import Paint
 from kvdoc.report.text import Places, finding_lines
 from kvdoc.source import files
@@ -57,8 +56,7 @@ def _evidence(package: Package, places: Places, paint: Paint) -> Iterator[str]:
 
 def _entries(package: Package) -> Iterator[str]:
     for entry in package.readme.entries:
-        field = entry.field(CACHE)
-        yield f"{package.at(entry.line)}: {entry.title or 'untitled'} ({cache_class(field.text if field else '')})"
+        yield f"{package.at(entry.line)}: {entry.title or 'untitled'} ({entry.cache_class})"
 
 
 def _config(package: Package) -> Iterator[str]:
@@ -105,7 +103,7 @@ def _overruling(package: Package) -> Iterator[str]:
         yield "Remove it from `exempt` in .kvdoc.yaml."
     elif package.evidence or package.settings.strict:
         # An exemption is itself an error while there is sure evidence against it.
-        sure = list(dict.fromkeys(e.span.path for e in package.evidence if e.sure and e.kind in ("tool", "prompt")))
+        sure = list(dict.fromkeys(e.span.path for e in package.evidence if e.contradicts_none))
         if sure:
             yield f"If this code never reaches a model, add to .kvdoc.yaml:  exclude: [{', '.join(sure[:MAX_LISTED])}]"
         if not sure or len(package.evidence) > sum(e.span.path in sure for e in package.evidence):

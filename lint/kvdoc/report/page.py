@@ -13,10 +13,8 @@ ASSETS = Path(__file__).with_name("assets")
 
 
 def render_page(name: str, **values: object) -> str:
-    template, style, base_style = (
-        (ASSETS / file).read_text("utf-8") for file in (f"{name}.html", f"{name}.css", "base.css")
-    )
-    script = path.read_text("utf-8") if (path := ASSETS / f"{name}.js").exists() else ""
+    template, style = _read("head.html", f"{name}.html"), _read("base.css", f"{name}.css")
+    script = _read(f"{name}.js") if (ASSETS / f"{name}.js").exists() else ""
     # The page may run its own script and nothing else, and may load nothing at all.
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-{script_hash}'"
@@ -24,7 +22,11 @@ def render_page(name: str, **values: object) -> str:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_printable
     )
     page = environment.from_string(template)
-    return page.render(values, style=Markup(base_style + style), script=Markup(script), policy=policy)
+    return page.render(values, style=Markup(style), script=Markup(script), policy=policy)
+
+
+def _read(*names: str) -> str:
+    return "".join((ASSETS / name).read_text("utf-8") for name in names)
 
 
 def _printable(value: object) -> object:

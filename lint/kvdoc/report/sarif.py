@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from kvdoc import __version__
 from kvdoc.model import Span
-from kvdoc.report.ci import fingerprinted
+from kvdoc.report.ci import fingerprinted, one_line
 from kvdoc.report.json import dumps
 from kvdoc.report.rule_page import page, paragraphs
 from kvdoc.report.terminal import safe
@@ -16,6 +16,7 @@ from kvdoc.result import Result
 def render(result: Result) -> str:
     severities = result.analysis.settings.severities
     rules = [rule for rule in result.analysis.ruleset.rules.values() if rule.name in severities]
+    indexes = {rule.name: index for index, rule in enumerate(rules)}
     driver = {
         "name": "kvdoc",
         "version": __version__,
@@ -33,12 +34,12 @@ def render(result: Result) -> str:
     results = [
         {
             "ruleId": finding.rule,
-            "ruleIndex": [rule.name for rule in rules].index(finding.rule),
+            "ruleIndex": indexes[finding.rule],
             "level": finding.severity,
-            "message": _message(f"{finding.message.rstrip('?.')}. {finding.help}"),
+            "message": _message(one_line(finding)),
             "locations": [_location(finding.span)],
             "relatedLocations": [
-                {"id": number, "message": _message(related.note), **_location(related.span)}
+                {"id": number, "message": _message(safe(related.note)), **_location(related.span)}
                 for number, related in enumerate(finding.related)
             ],
             "partialFingerprints": {"kvdoc/v1": fingerprint},
@@ -51,7 +52,7 @@ def render(result: Result) -> str:
 
 def _message(text: str) -> dict[str, str]:
     """`[text](target)` would be a link, and `{0}` a placeholder."""
-    return {"text": re.sub(r"\{\d+\}", r"{\g<0>}", safe(text).replace("](", "\\]("))}
+    return {"text": re.sub(r"\{\d+\}", r"{\g<0>}", text.replace("](", "\\]("))}
 
 
 def _location(span: Span) -> dict[str, Any]:

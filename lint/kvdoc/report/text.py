@@ -89,4 +89,4 @@ def interface_changes(since: Since, paint: Paint) -> Iterator[str]:
     if since.interface_changes:
         yield paint("Interface changes, for a reviewer to see:", "warning")
     for change in since.interface_changes:
-        yield f"  {paint(change.package)}: {' and '.join(change.what)} changed"
+        yield f"  {paint(str(change))}"

@@ -75,8 +75,4 @@ def _why_generated(text: str) -> str:
     if _has_long_line(text):
         return "has a line past the limit of 100 KB, so it is taken as generated"
     head = text[:1200]
-    return (
-        "says that it is generated"
-        if "enerated" in head.replace("ENERATED", "enerated") and _GENERATED.search(head)
-        else ""
-    )
+    return "says that it is generated" if "generated" in head.lower() and _GENERATED.search(head) else ""

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from kvdoc.encoding import Unreadable
 from kvdoc.ignores import ignores_in
-from kvdoc.source.facts import Data, Spot, Strings, Text, ToolOrder
-from kvdoc.source.templates import brace_spots
+from kvdoc.source.facts import Data, Strings, Text, ToolOrder
+from kvdoc.spots import Spot, brace_spots
 
 if TYPE_CHECKING:
     from yaml import Node

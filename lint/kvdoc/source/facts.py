@@ -3,13 +3,12 @@
 from msgspec import Struct
 
 from kvdoc.model import Ignore
+from kvdoc.spots import Spot
 
 # Stands in a text for a value that is only known at run time.
 HOLE = "\0"
 # Where a `toolOrder` list puts the tools that it does not name.
 REST_MARKER = "<unlisted-tools>"
-
-Spot = tuple[int, int]  # line and column
 
 
 class Text(Struct, array_like=True, gc=False):

@@ -14,6 +14,7 @@ PROMPT_SUFFIXES = frozenset(
     ["md", "mdx", "txt", "prompt", "prompty", "j2", "jinja", "jinja2", "hbs", "mustache", "tmpl", "tpl"]
 )
 YAML_SUFFIXES = frozenset(["yaml", "yml"])
+TEXT_SUFFIXES = PROMPT_SUFFIXES | YAML_SUFFIXES
 
 TEST_FOLDERS = frozenset(
     ["test", "tests", "__tests__", "e2e", "__mocks__", "integration_tests", "integration-tests", "__snapshots__"]
@@ -24,10 +25,11 @@ VENDOR_FOLDERS = frozenset(
     ["vendor", "_vendor", "vendored", "third_party", "third-party", "thirdparty", "archive", "archived", "_archive"]
 )
 INSTALLED_FOLDERS = frozenset(["node_modules", "site-packages", "__pycache__", "bower_components"])
+BUILD_FOLDERS = frozenset(["dist", "build", "out", "target"])
 # These hold no shipped source at the top of a package. Further down they are ordinary module names.
-OUTER_FOLDERS = frozenset(
-    ["dist", "build", "out", "target", "coverage", "docs", "doc", "bench", "benches", "benchmarks", "spec", "archive"]
-) | {"scripts", "evals"}
+OUTER_FOLDERS = BUILD_FOLDERS | frozenset(
+    ["coverage", "docs", "doc", "bench", "benches", "benchmarks", "spec", "archive", "scripts", "evals"]
+)
 _UNSHIPPED_FOLDERS = (
     TEST_FOLDERS | FIXTURE_FOLDERS | EXAMPLE_FOLDERS | VENDOR_FOLDERS | {"generated", "__generated__", "_generated"}
 ) - {"archive"}
@@ -66,4 +68,4 @@ def is_test_data(path: str) -> bool:
 
 def may_hold_prompt(path: str) -> bool:
     name = path.rpartition("/")[2]
-    return suffix(name) in PROMPT_SUFFIXES | YAML_SUFFIXES and not _DOCUMENT_NAME.match(name)
+    return suffix(name) in TEXT_SUFFIXES and not _DOCUMENT_NAME.match(name)

@@ -92,16 +92,14 @@ class _Walk:
             path.append(at.node)
             at = at.previous
         # A multi-line container says little: the line that matters is the one of the value inside it.
-        shown = [
-            path[0],
-            *(node for node in path[1:-1] if not node.named_children() or node.kind() in self.nodes.calls),
-        ]
-        spots = {spot[0]: spot for spot in reversed([spot_of(node) for node in [*shown, path[-1]]])}
-        order = dict.fromkeys(spot_of(node)[0] for node in [*shown, path[-1]])
+        between = [node for node in path[1:-1] if not node.named_children() or node.kind() in self.nodes.calls]
+        columns: dict[int, int] = {}
+        for node in (path[0], *between, path[-1]):
+            columns.setdefault(*spot_of(node))
         shaping = " ".join(text for node in path if len(text := node.text()) < 200)
         daily = origin.name == "clock" and bool(_DATE_ONLY.search(shaping)) and not _TIME_OF_DAY.search(shaping)
         code = " ".join(step.node.text().split())[:120]
-        return Flow(self.hazard, origin.name, step.sink, [spots[line] for line in order], code, daily)
+        return Flow(self.hazard, origin.name, step.sink, list(columns.items()), code, daily)
 
     def _sources(self, step: Step) -> Iterator[Step]:
         """The steps that this one's value is made of."""

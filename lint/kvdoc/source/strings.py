@@ -7,7 +7,7 @@ from ast_grep_py import SgNode
 
 from kvdoc.source.facts import HOLE, Strings, Text
 from kvdoc.source.syntax import File, spot_of
-from kvdoc.source.templates import brace_spots
+from kvdoc.spots import brace_spots
 
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]{2})|(\n|.))")
 _KEEPS_WORDS = "trim|[lr]?strip|dedent|cleandoc|indoc|format|concat|Sprintf|String|Some|from|into|to_string|to_owned"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 from ast_grep_py import Config, SgNode, SgRoot
 from msgspec import Struct
 
-from kvdoc.source.facts import Spot
+from kvdoc.spots import Spot
 
 
 class Search(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -1,14 +1,14 @@
 """Names the first difference between two requests, and counts what it costs."""
 
 import re
-from bisect import bisect_left
-from typing import Any, AnyStr
+from typing import Any
 
 from msgspec import Struct
+from msgspec.json import encode
 
 from kvdoc.trace.call import member
 from kvdoc.trace.pairing import Pair
-from kvdoc.trace.request import Request, encode
+from kvdoc.trace.request import Request, shared_length
 
 CONTEXT = 24
 EXCERPT = 72
@@ -37,15 +37,14 @@ def head_difference(old: Request, new: Request) -> Difference | None:
     if encode(old.tools) != encode(new.tools):
         return _tools(old, new)
     if old.system != new.system:
-        at = _shared_length(old.system, new.system)
+        at = shared_length(old.system, new.system)
         offset = tools + len(new.system[:at].encode())
         return _between("system-changed", f"system at character {at + 1}", old.system, new.system, offset)
     return _parameter(old.message_parameters, new.message_parameters, tools + system)
 
 
 def history_difference(old: Request, new: Request, at: int) -> Difference | None:
-    tools, system, _ = new.sizes
-    offset = tools + system + sum(message.size for message in new.messages[:at])
+    offset = new.bytes_before(at)
     before, after = old.message(at), new.message(at)
     where = f"{new.list_name}[{new.leading + at}]"
     moved_up = new.messages[at] in old.messages[at + 1 :] and (old.messages[at] not in new.messages[at:] or not at)
@@ -67,8 +66,7 @@ def carried_bytes(old: Request, new: Request, pair: Pair) -> int:
         places = {message.key: at for at, message in enumerate(old.messages) if at >= pair.shared}
         kept = [(places[m.key], -at) for at, m in enumerate(new.messages) if at >= pair.shared and m.key in places]
         end = -max(kept)[1] + 1 if kept else pair.shared + 1
-    tools, system, _ = new.sizes
-    return tools + system + sum(message.size for message in new.messages[:end])
+    return new.bytes_before(end)
 
 
 def tool_name(tool: dict[str, Any]) -> str:
@@ -86,9 +84,7 @@ def _parameter(old: dict[str, Any], new: dict[str, Any], offset: int) -> Differe
 
 def _tools(old: Request, new: Request) -> Difference:
     before, after = ([encode(tool) for tool in request.tools] for request in (old, new))
-    at = next(
-        (at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b), min(len(before), len(after))
-    )
+    at = shared_length(before, after)
     offset, where = sum(new.tool_sizes[:at]), f"tools[{at}]"
     old_names, new_names = ([tool_name(tool) for tool in request.tools] for request in (old, new))
     if at < min(len(before), len(after)) and old_names[at] == new_names[at]:
@@ -103,7 +99,7 @@ def _tools(old: Request, new: Request) -> Difference:
 
 def _inside(cause: str, where: str, old: Any, new: Any, offset: int) -> Difference:
     """Goes down to the first value that differs."""
-    offset += _shared_length(encode(old), encode(new))
+    offset += shared_length(encode(old), encode(new))
     while True:
         if isinstance(old, dict) and isinstance(new, dict):
             key = next((key for key in {**old, **new} if encode(old.get(key)) != encode(new.get(key))), None)
@@ -111,8 +107,7 @@ def _inside(cause: str, where: str, old: Any, new: Any, offset: int) -> Differen
                 return Difference(cause, where, _clip(", ".join(old)), _clip(", ".join(new)), offset)
             where, old, new = f"{where}.{key[:40]}", old.get(key), new.get(key)
         elif isinstance(old, list) and isinstance(new, list):
-            pairs = enumerate(zip(old, new, strict=False))
-            at = next((at for at, (a, b) in pairs if encode(a) != encode(b)), min(len(old), len(new)))
+            at = shared_length([encode(item) for item in old], [encode(item) for item in new])
             where, old, new = f"{where}[{at}]", next(iter(old[at:]), None), next(iter(new[at:]), None)
         else:
             return _between(cause, where, _shown(old), _shown(new), offset)
@@ -121,12 +116,12 @@ def _inside(cause: str, where: str, old: Any, new: Any, offset: int) -> Differen
 def _between(cause: str, where: str, old: str, new: str, offset: int) -> Difference:
     if (masked := [_QUERY.sub("?…", text) for text in (old, new)])[0] == masked[1]:
         # The change is in a query, so the excerpts show only which URL it is.
-        end = len(_QUERY.sub("?…", old[: _shared_length(old, new)]))
+        end = len(_QUERY.sub("?…", old[: shared_length(old, new)]))
         excerpt = "…" + masked[0][max(end - EXCERPT + CONTEXT, 0) : end + 1]
         return Difference(cause, where, excerpt, excerpt + " (another query)", offset)
     old, new = masked
-    start = _shared_length(old, new)
-    tail = _shared_length(old[start:][::-1], new[start:][::-1])
+    start = shared_length(old, new)
+    tail = shared_length(old[start:][::-1], new[start:][::-1])
     left = max(start - CONTEXT, 0)
     before, after = ("…" * (left > 0) + _clip(text[left:]) for text in (old, new))
     texts = []
@@ -148,10 +143,6 @@ def _extends(old: Any, new: Any) -> bool:
         and len(after) > len(before)
         and after[: len(before)] == before
     )
-
-
-def _shared_length(old: AnyStr, new: AnyStr) -> int:
-    return bisect_left(range(1, min(len(old), len(new)) + 1), True, key=lambda length: old[:length] != new[:length])
 
 
 def _shown(value: Any) -> str:

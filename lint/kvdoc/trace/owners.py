@@ -8,6 +8,7 @@ from msgspec import Struct
 from kvdoc.engine import Analysis
 from kvdoc.model import Span
 from kvdoc.package import Package
+from kvdoc.quotes.words import WORD
 from kvdoc.readme.facts import CACHE, Entry
 from kvdoc.trace.difference import Difference
 
@@ -31,8 +32,7 @@ class Owners:
     def of(self, difference: Difference) -> Owner | None:
         key = (*difference.tools, *(tuple(_phrases(*text).items()) for text in difference.texts))
         if key not in self._found:
-            by_text = self._by_text(difference) if not difference.tools else None
-            self._found[key] = by_text or self._by_tool(difference) or self._by_text(difference)
+            self._found[key] = self._by_tool(difference) or self._by_text(difference)
         return self._found[key]
 
     def _by_tool(self, difference: Difference) -> Owner | None:
@@ -83,7 +83,7 @@ class Owners:
 
 def _words(text: str) -> list[str]:
     """Without numbers and ids, which are what a placeholder is filled with."""
-    return [word for word in re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text) if word.isalpha()]
+    return [word for word in WORD.findall(text) if word.isalpha()]
 
 
 def _spaced(text: str) -> str:

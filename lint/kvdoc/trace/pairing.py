@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from msgspec import Struct
 
 from kvdoc.trace.call import Call
-from kvdoc.trace.request import Message, Request
+from kvdoc.trace.request import Message, Request, shared_length
 
 CANDIDATES = 3
 MAX_TWINS = 200
@@ -118,8 +118,7 @@ def _is_answered(messages: list[Message]) -> bool:
 
 
 def _relate(earlier: Seen, seen: Seen, messages: list[Message]) -> Pair:
-    pairs = zip(earlier.keys, seen.keys, strict=False)
-    shared = next((at for at, (old, new) in enumerate(pairs) if old != new), min(len(earlier.keys), len(seen.keys)))
+    shared = shared_length(earlier.keys, seen.keys)
     carried = set(earlier.keys[shared:]).intersection(seen.keys[shared:])
     rest = messages[shared:]
     if shared == len(earlier.keys) or not rest:

@@ -1,6 +1,8 @@
 """Turns any provider's request body into one sequence: parameters, tools, system, messages."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from msgspec import DecodeError, Raw, Struct, json
@@ -60,6 +62,10 @@ class Request(Struct):
     def sizes(self) -> tuple[int, int, int]:
         return sum(self.tool_sizes), len(self.system.encode()), sum(message.size for message in self.messages)
 
+    def bytes_before(self, index: int) -> int:
+        """The size of the tools, the system prompt and the messages before this one."""
+        return sum(self.tool_sizes) + len(self.system.encode()) + sum(message.size for message in self.messages[:index])
+
     def message(self, index: int) -> Any:
         return _canonical_message(json.decode(self.raw_messages[index]))
 
@@ -102,7 +108,7 @@ class Reader:
         system = "\n".join(map(_text_of, [*filter(None, [stated]), *map(json.decode, raws[:leading])]))
         tools, tool_sizes, tools_key = self._read_tools(bytes(raw_tools or b"null"))
         early, late = (_chosen(values, names) for names in _PARAMETERS[_provider(name, path, values, tools)])
-        head = hash((encode([early, late]), tools_key, system))
+        head = hash((json.encode([early, late]), tools_key, system))
         chained = bool(member(values, "previous_response_id", "conversation"))
         return Request(
             early, late, tools, tool_sizes, system, head, messages[leading:], raws[leading:], name, leading, chained
@@ -110,7 +116,7 @@ class Reader:
 
     def _learn(self, key: int, raw: Raw) -> Message:
         value = json.decode(raw)
-        data = encode(_canonical_message(value))
+        data = json.encode(_canonical_message(value))
         role = str(member(value, "role") or "")
         if role == "model" or (not role and _ASSISTANT_ITEM.fullmatch(str(member(value, "type")))):
             role = "assistant"
@@ -132,12 +138,13 @@ class Reader:
                         tools.append(_canonical(inner if isinstance(inner, dict) else tool))
             if len(self._tools) > MAX_TOOL_LISTS_KEPT:
                 self._tools.clear()
-            self._tools[key] = tools, [len(encode(tool)) for tool in tools], hash(encode(tools))
+            self._tools[key] = tools, [len(json.encode(tool)) for tool in tools], hash(json.encode(tools))
         return self._tools[key]
 
 
-def encode(value: object) -> bytes:
-    return json.encode(value)
+def shared_length(old: Sequence[object], new: Sequence[object]) -> int:
+    """How many items two sequences of one type have in common from the start."""
+    return bisect_left(range(1, min(len(old), len(new)) + 1), True, key=lambda length: old[:length] != new[:length])
 
 
 def _provider(list_name: str, path: str, values: dict[str, Any], tools: list[dict[str, Any]]) -> str:

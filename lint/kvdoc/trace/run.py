@@ -102,7 +102,7 @@ class _Tracer:
     def __init__(self) -> None:
         self._reader = Reader()
         self._pairing = Pairing()
-        self._openings: deque[tuple[Seen, Request]] = deque(maxlen=OPENINGS_COMPARED)
+        self._openings: deque[tuple[Step, Request]] = deque(maxlen=OPENINGS_COMPARED)
         self._heads: set[int] = set()
 
     def follow(self, file: str, calls: Iterator[Call]) -> Iterator[Step | None]:
@@ -120,34 +120,33 @@ class _Tracer:
             step = Step(file, number, "chained", request.sizes, usage_in(call.response))
             call.response = b""
             if request.chained:
-                self._open(step, Seen(file, number, call, request.head, [], ""), request)
+                self._open(step, request)
             else:
-                messages = request.messages
-                role = messages[-1].role if messages else ""
-                self._place(step, Seen(file, number, call, request.head, [m.key for m in messages], role), request)
+                self._place(step, call, request)
+            self._heads.add(request.head)
             yield step
 
-    def _place(self, step: Step, seen: Seen, request: Request) -> None:
+    def _place(self, step: Step, call: Call, request: Request) -> None:
+        keys = [message.key for message in request.messages]
+        seen = Seen(step.file, step.number, call, request.head, keys, request.messages[-1].role if keys else "")
         if pair := self._pairing.add(seen, request):
             self._compare(step, pair, request)
         else:
             step.move = "unpaired" if has_assistant_turn(request) else "opens"
-            self._open(step, seen, request)
-        self._heads.add(request.head)
+            self._open(step, request)
 
-    def _open(self, step: Step, seen: Seen, request: Request) -> None:
+    def _open(self, step: Step, request: Request) -> None:
         """With no history to compare, only the tools and the system prompt can be reused."""
         if request.head in self._heads:
-            step.reused = sum(step.sizes[:2])
+            step.reused = request.bytes_before(0)
         else:
             self._notice(step, request)
-            self._openings.appendleft((seen, request))
-            self._heads.add(request.head)
+            self._openings.appendleft((step, request))
 
     def _compare(self, step: Step, pair: Pair, request: Request) -> None:
         earlier = pair.earlier
         step.previous = earlier.file, earlier.number
-        step.reused = sum(step.sizes[:2]) + sum(message.size for message in request.messages[: pair.shared])
+        step.reused = request.bytes_before(pair.shared)
         if pair.shared < len(earlier.keys) and not pair.rewrites:
             step.move = "forks"
         else:
@@ -165,15 +164,12 @@ class _Tracer:
 
     def _notice(self, step: Step, request: Request) -> None:
         """A per-conversation id shows as an opening that nearly matches an earlier one."""
-        for seen, old in self._openings:
+        for opening, old in self._openings:
             if old.parameters == request.parameters and _is_near(old, request):
                 difference = head_difference(old, request)
                 if difference and difference.cause != "parameter-changed":
-                    step.previous, step.difference, step.reused = (
-                        (seen.file, seen.number),
-                        difference,
-                        difference.offset,
-                    )
+                    step.previous = opening.file, opening.number
+                    step.difference, step.reused = difference, difference.offset
                     return
 
 

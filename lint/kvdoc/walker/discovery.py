@@ -20,9 +20,8 @@ if TYPE_CHECKING:
 # Whatever lies directly in one of these is a real package, even if it is called `examples` or `tests`.
 CONTAINERS = frozenset(["packages", "crates", "libs", "apps", "plugins", "modules", "services"])
 _SIDE_FOLDERS = files.EXAMPLE_FOLDERS | files.TEST_FOLDERS | files.FIXTURE_FOLDERS | {"templates", "template"}
-_BUILD_FOLDERS = frozenset(["dist", "build", "target", "out"])
 _TOOLING = re.compile(r"(?:script|tools|bin|ci|hack|xtask)/|[^/]*(?:config|rc|shared|workspace|file)\.\w+$|setup\.py$")
-_READ_SUFFIXES = frozenset([*files.GRAMMARS, *files.PROMPT_SUFFIXES, *files.YAML_SUFFIXES])
+_READ_SUFFIXES = frozenset([*files.GRAMMARS, *files.TEXT_SUFFIXES])
 _LANGUAGES = (
     "ar|bg|bn|cn|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|ms|nb|nl|no|pl|pt|ro|ru|sk|sr|sv|sw|ta|th|tr|tw"
     "|uk|ur|vi|zh|chs|cht"
@@ -57,13 +56,14 @@ def discover(tree: Tree, settings: Settings, named: list[str]) -> Discovery:
     }
     outside = Layout("", "")
     _assign_files(survey, layouts, outside)
+    ancestors = {above for folder in layouts for above in _above(folder)}
     if settings.packages is None:
-        for folder in _workspace_roots(survey, layouts):
+        for folder in _workspace_roots(survey, layouts, ancestors):
             outside.files += layouts.pop(folder).files
             passed_over[folder] = "it is the root of a workspace"
     # Outside packages, only YAML is read.
     outside.files = [path for path in outside.files if files.suffix(path) in files.YAML_SUFFIXES]
-    between = {above for folder in layouts for above in _above(folder)} - layouts.keys() - {"."}
+    between = ancestors - layouts.keys() - {"."}
     indexes = [readme for folder in sorted(between) if (readme := _readme(folder, listing.get(folder, [])))]
     return Discovery(layouts, outside, indexes, passed_over, survey.exclude)
 
@@ -101,8 +101,10 @@ class _Survey:
         return self.exclude is not None and self.exclude.match_file(path)
 
     def is_installed(self, folder: str) -> bool:
-        in_environment = any(paths.is_within(folder, environment) for environment in self._environments)
-        return in_environment or not files.INSTALLED_FOLDERS.isdisjoint(folder.split("/"))
+        return self._is_in_environment(folder) or not files.INSTALLED_FOLDERS.isdisjoint(folder.split("/"))
+
+    def _is_in_environment(self, folder: str) -> bool:
+        return any(paths.is_within(folder, environment) for environment in self._environments)
 
     def is_workspace(self, folder: str) -> bool:
         names = self.listing[folder]
@@ -126,7 +128,7 @@ class _Survey:
     def _guess(self, start: str, folder: str) -> str:
         if folder == start:
             return ""
-        if any(paths.is_within(folder, environment) for environment in self._environments):
+        if self._is_in_environment(folder):
             return "it is in a virtual environment"
         names = (folder if start == "." else folder[len(start) + 1 :]).split("/")
         above, above_name = start, ""
@@ -148,7 +150,7 @@ class _Survey:
                 return f"it is in a `{typed}` folder"
             in_package = above in self.manifests
             if in_package and (
-                name in _BUILD_FOLDERS or (name == "src" and above != "." and not self.is_workspace(above))
+                name in files.BUILD_FOLDERS or (name == "src" and above != "." and not self.is_workspace(above))
             ):
                 return f"it is in the `{typed}` folder of another package"
             above, above_name = paths.child(above, typed), name
@@ -172,10 +174,10 @@ def _assign_files(survey: _Survey, layouts: dict[str, Layout], outside: Layout) 
                 layout.files.append(path)
 
 
-def _workspace_roots(survey: _Survey, layouts: dict[str, Layout]) -> list[str]:
+def _workspace_roots(survey: _Survey, layouts: dict[str, Layout], ancestors: set[str]) -> list[str]:
     """The folders that only gather other packages."""
     roots = []
-    for folder in {above for path in layouts for above in _above(path)} & layouts.keys():
+    for folder in ancestors & layouts.keys():
         layout = layouts[folder]
         code = [layout.inner(path) for path in layout.code()]
         if folder == ".":

@@ -5,6 +5,7 @@ import subprocess
 from typing import IO, cast
 
 from kvdoc.model import UserError
+from kvdoc.walker.root import relative
 
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
@@ -18,7 +19,7 @@ class Git:
     def __init__(self, top: str, root: str) -> None:
         # Git runs at the top: hooks set GIT_DIR and a relative GIT_INDEX_FILE, which only hold there.
         self.top = top
-        inner = os.path.relpath(root, top).replace(os.sep, "/")
+        inner = relative(root, top)
         self.prefix = "" if inner == "." else inner + "/"
         self._readers: dict[int, subprocess.Popen[bytes]] = {}
 

@@ -46,14 +46,14 @@ class PendingTree:
 
     def finish(self) -> Tree:
         root, staged = self._place.root, self._staged
-        tree = Tree(root, {})
+        tree = Tree(root)
         with self._falling_back():
             if git := self._git:
                 index, *untracked = (git.output(process) for process in self._running[::2])
                 # In a fresh clone git compares every file's content, on every run. Our own record of hashes is quicker.
                 self._collect_changes(wait=staged or self._git_ids)
                 self._running[1].kill()
-                tree = _from_index(Tree(root, {}, git), index, self._changes, "".join(untracked), self._staged_content)
+                tree = _from_index(Tree(root, git), index, self._changes, "".join(untracked), self._staged_content)
         tree.is_index = staged
         # A folder named on the command line is entered even where git ignores it.
         for folder in [] if staged else [".", *self._place.folders]:
@@ -81,7 +81,7 @@ def commit_tree(place: Place, ref: str) -> Tree:
     if place.top is None:
         raise UserError(f"--since needs a git repository, and {place.root} is not in one.")
     git = Git(place.top, place.root)
-    tree = Tree(place.root, {}, git)
+    tree = Tree(place.root, git)
     for record in git.output(git.start_listing("ls-tree", "-r", "-z", git.merge_base(ref))).split("\0")[:-1]:
         about, _, path = record.partition("\t")
         mode, _, blob = about.split()
@@ -165,7 +165,7 @@ def _walk(root: str, start: str) -> list[str]:
         if "pyvenv.cfg" in entries:
             continue
         if ".gitignore" in entries:
-            specs = [(prefix, gitignore(Tree(root, {}).text(prefix + ".gitignore").split("\n"))), *specs]
+            specs = [(prefix, gitignore(Tree(root).text(prefix + ".gitignore").split("\n"))), *specs]
         for name, is_folder in entries.items():
             path = prefix + name + ("/" if is_folder else "")
             if specs and _is_ignored(path, specs):

@@ -18,10 +18,10 @@ Stamp = tuple[int, int, int]  # modification time, change time, size
 
 
 class Tree:
-    def __init__(self, root: str, ids: dict[str, str], git: Git | None = None) -> None:
+    def __init__(self, root: str, git: Git | None = None) -> None:
         self.root = root
         # A key for each file's content: its blob id, "!" and the cause if it is unreadable, or "" until it is known.
-        self.ids = ids
+        self.ids: dict[str, str] = {}
         self.git = git
         self.is_index = False
         self.not_checked_out: set[str] = set()

@@ -3,7 +3,8 @@ from collections.abc import Iterator
 from kvdoc.model import Finding, Related, Span
 from kvdoc.package import Package
 from kvdoc.rule import rule
-from kvdoc.source.facts import REST_MARKER, Spot
+from kvdoc.source.facts import REST_MARKER
+from kvdoc.spots import Spot
 
 
 @rule("invalid-tool-order", "everywhere")

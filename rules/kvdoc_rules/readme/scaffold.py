@@ -22,11 +22,8 @@ def field_lines(package: Package, name: str) -> list[str]:
 
 
 def section_lines(package: Package) -> list[str]:
-    return [f"## {SECTION}", "", *entry_lines(package)]
-
-
-def entry_lines(package: Package) -> list[str]:
-    return ["### Request content", *(line for name in FIELDS for line in ("", *field_lines(package, name)))]
+    fields = (line for name in FIELDS for line in ("", *field_lines(package, name)))
+    return [f"## {SECTION}", "", "### Request content", *fields]
 
 
 def padded(new: list[str], lines: list[str], start: int, stop: int) -> tuple[str, ...]:

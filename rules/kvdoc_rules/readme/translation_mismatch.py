@@ -55,10 +55,10 @@ def translation_mismatch(package: Package) -> Iterator[Finding]:
 
 
 def _compare(main: Readme, twin: Readme) -> Difference | None:
-    start = main.section.line if main.section else main.parts[0].line
+    start = main.line
     quotes = [block for _, block in main.quotes()]
     if twin.entries and all(entry.field(name) for entry in twin.entries for name in main.owed):
-        line = twin.section.line if twin.section else twin.parts[0].line
+        line = twin.line
         if len(twin.entries) != len(main.entries):
             return line, start, f"has {count(len(twin.entries), 'entry', 'entries')}, not {len(main.entries)}"
         if main.short_form and len(twin.fields()) > len(main.fields()):

@@ -39,6 +39,10 @@ def is_headed(field: Field) -> bool:
     return field.label.markup == "atx"
 
 
+def is_system_prompt(entry: Entry) -> bool:
+    return re.search(r"(?ai)\bsystem prompt\b", entry.title) is not None
+
+
 def fragment(title: str) -> str:
     """A heading's link fragment, in ASCII alone."""
     return "-".join(re.sub(r"[^a-z0-9 _-]", "", title.lower()).split())

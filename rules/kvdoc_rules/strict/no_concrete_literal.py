@@ -1,11 +1,10 @@
-import re
 from collections.abc import Iterator
 
 from kvdoc.model import Finding
 from kvdoc.package import Package
 from kvdoc.readme.facts import CACHE, SEES, Entry
 from kvdoc.rule import rule
-from kvdoc_rules.strict.contract import catalog_fragments, full_entries
+from kvdoc_rules.strict.contract import catalog_fragments, full_entries, is_system_prompt
 
 
 @rule("no-concrete-literal")
@@ -58,5 +57,5 @@ def _is_grounded(package: Package, entry: Entry) -> bool:
         or any("`" in field.text for field in entry.fields if field.name != CACHE)
         or bool(catalog_fragments(package, entry.field(SEES)))
         # Such an entry must quote its prompt, and has its own finding if it does not.
-        or re.search(r"(?ai)\bsystem prompt\b", entry.title) is not None
+        or is_system_prompt(entry)
     )

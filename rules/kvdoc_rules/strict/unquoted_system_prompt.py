@@ -1,11 +1,10 @@
-import re
 from collections.abc import Iterator
 
 from kvdoc.model import Finding
 from kvdoc.package import Package
 from kvdoc.readme.facts import SEES
 from kvdoc.rule import rule
-from kvdoc_rules.strict.contract import full_entries
+from kvdoc_rules.strict.contract import full_entries, is_system_prompt
 
 
 @rule("unquoted-system-prompt")
@@ -39,7 +38,7 @@ def unquoted_system_prompt(package: Package) -> Iterator[Finding]:
     """
     for entry in full_entries(package):
         field = entry.field(SEES)
-        if not field or not field.filled or not re.search(r"(?ai)\bsystem prompt\b", entry.title):
+        if not field or not field.filled or not is_system_prompt(entry):
             continue
         if not any(block.kind in ("fence", "heading") for block in field.body):
             advice = f'Under "{SEES}", add a `#####` title and the text in a ```markdown fence.'

@@ -33,7 +33,7 @@ def contradicted_none(package: Package) -> Iterator[Finding]:
 
         The `search` tool.
     """
-    proof = next((e for e in package.evidence if e.sure and e.kind in ("tool", "prompt")), None)
+    proof = next((e for e in package.evidence if e.contradicts_none), None)
     if proof and (claim := _claim(package)):
         span, says, advice = claim
         message = f"{package.name} {says}, but its source defines a {proof.kind}"

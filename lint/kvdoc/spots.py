@@ -1,0 +1,18 @@
+"""Places the matches of a pattern in a piece of a file."""
+
+import re
+from collections.abc import Iterator
+
+Spot = tuple[int, int]  # line and column
+
+
+def located(pattern: str, text: str, line: int, column: int) -> Iterator[tuple[Spot, re.Match[str]]]:
+    """`line` and `column` are where the text starts."""
+    for offset, row in enumerate(text.split("\n")):
+        for match in re.finditer(pattern, row):
+            yield (line + offset, match.start() + (1 if offset else column)), match
+
+
+def brace_spots(text: str, line: int, column: int) -> list[Spot]:
+    """Where each `{{` is."""
+    return [spot for spot, _ in located(r"\{\{", text, line, column)]
