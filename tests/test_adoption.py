@@ -120,6 +120,23 @@ def test_staged_uses_the_staged_config_and_baseline(repo):
     assert (repo.rules(), repo.rules("--staged")) == ([], ["missing-section"])
 
 
+@pytest.mark.parametrize(
+    ("staged", "cause"),
+    [(b"preset: strict # caf\xe9\n", "not UTF-8"), ("preset: strict\n".encode("utf-16-le"), "NUL bytes")],
+)
+def test_an_unreadable_staged_config_is_refused(repo, staged, cause):
+    repo.package().config(staged).git("add", "-A")
+    done = repo.config("").run("check", "--staged")
+    assert (done.status, cause in done.err) == (2, True)
+
+
+def test_a_config_in_git_has_the_size_limit_of_one_on_disk(repo):
+    config = "rules: {missing-section: off}\nexempt: {packages/a: Types only.}\n" + f"# {'x' * 1000}\n" * 2200
+    repo.package("# a\n").config(config).commit().config("")
+    assert repo.statuses("--staged") == {"packages/a": "exempt"}
+    assert [found["package"] for found in repo.json("--since", "HEAD")["since"]["regressions"]] == ["packages/a"]
+
+
 def test_a_version_1_baseline_still_matches(project):
     """Users commit these entries, so a rule's subject may not change."""
     readme = FULL.replace("Fixed.", "").replace("KV Cache effect", "KV cache effect") + "\n### Rows\n"

@@ -6,7 +6,7 @@ from collections import Counter
 from msgspec import DecodeError, Struct, json
 
 from kvdoc import paths
-from kvdoc.encoding import MAX_DOCUMENT_BYTES, Unreadable, decode, read_document
+from kvdoc.encoding import Unreadable, decode
 from kvdoc.engine import Analysis
 from kvdoc.files import write_atomically
 from kvdoc.model import Finding, UserError
@@ -40,11 +40,10 @@ class Comparison(Struct):
 
 
 def read(tree: Tree) -> list[Known]:
-    path, staged = tree.on_disk(BASELINE_NAME), BASELINE_NAME in tree.in_git
-    if not staged and not os.path.lexists(path):
-        return []
     try:
-        text = decode(tree.read(BASELINE_NAME, MAX_DOCUMENT_BYTES) if staged else read_document(path))
+        if (data := tree.document(BASELINE_NAME)) is None:
+            return []
+        text = decode(data)
         if (version := json.decode(text, type=_Header).version) > VERSION:
             raise UserError(f"{BASELINE_NAME} has version {version}, which is newer than this kvdoc. Upgrade kvdoc.")
         return json.decode(text, type=_Stored).findings

@@ -67,8 +67,8 @@ def _settings_then(head: Analysis, tree: Tree) -> Settings:
     if now.overridden:
         return now
     try:
-        data = tree.read(CONFIG_NAME) if CONFIG_NAME in tree.ids else b""
-        then = settings_from(data, CONFIG_NAME, None, head.ruleset, head.cache)
+        data = tree.document(CONFIG_NAME) if CONFIG_NAME in tree.ids else None
+        then = settings_from(data or b"", CONFIG_NAME, None, head.ruleset, head.cache)
     except (Unreadable, UserError):
         return now
     # Where both say the same, the same settings let the two trees share their verdicts.

@@ -17,20 +17,15 @@ from kvdoc.walker.tree import Tree
 
 
 def load_settings(tree: Tree, file: str | None, preset: str | None, ruleset: Ruleset, cache: Cache) -> Settings:
-    root = tree.root
-    path = file or os.path.join(root, CONFIG_NAME)
-    if not file and CONFIG_NAME in tree.in_git:
-        return settings_from(tree.text(CONFIG_NAME).encode(), CONFIG_NAME, preset, ruleset, cache)
-    if not file and not os.path.lexists(path):
-        if os.path.lexists(os.path.join(root, ".kvdoc.yml")):
-            raise UserError(f"kvdoc does not read .kvdoc.yml. Rename it to {CONFIG_NAME}.")
-        return settings_from(b"", CONFIG_NAME, preset, ruleset, cache)
     try:
-        data = read_document(path)
+        data = read_document(file) if file else tree.document(CONFIG_NAME)
     except Unreadable as error:
         raise UserError(f"{file or CONFIG_NAME} {error}.") from None
-    name = relative(os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path)), root)
-    return settings_from(data, name, preset, ruleset, cache)
+    if data is None and os.path.lexists(tree.on_disk(".kvdoc.yml")):
+        raise UserError(f"kvdoc does not read .kvdoc.yml. Rename it to {CONFIG_NAME}.")
+    folder, base = os.path.split(file or tree.on_disk(CONFIG_NAME))
+    name = relative(os.path.join(os.path.realpath(folder), base), tree.root)
+    return settings_from(data or b"", name, preset, ruleset, cache)
 
 
 def settings_from(data: bytes, name: str, preset: str | None, ruleset: Ruleset, cache: Cache) -> Settings:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable
 
 from kvdoc import paths
-from kvdoc.encoding import MAX_TEXT_BYTES, Unreadable, decode
+from kvdoc.encoding import MAX_DOCUMENT_BYTES, MAX_TEXT_BYTES, Unreadable, decode, read_document
 from kvdoc.walker.git import Git
 
 MAX_LINK_HOPS = 20
@@ -48,6 +48,12 @@ class Tree:
         if len(data) > limit:
             raise Unreadable(f"is larger than the limit of {limit >> 20} MB")
         return data
+
+    def document(self, path: str) -> bytes | None:
+        """A config or a baseline, or None if there is none. One on disk counts even if it is not listed."""
+        if path in self.in_git:
+            return self.read(path, MAX_DOCUMENT_BYTES)
+        return read_document(self.on_disk(path)) if os.path.lexists(self.on_disk(path)) else None
 
     def text(self, path: str) -> str:
         """The text, as far as it can be read."""
@@ -98,7 +104,7 @@ class Tree:
         assert self.git
         for _ in range(MAX_LINK_HOPS):
             if path not in self.git_links:
-                return self.git.blob(self.in_git[path], limit + 1) if path in self.in_git else self.read(path)
+                return self.git.blob(self.in_git[path], limit + 1) if path in self.in_git else self.read(path, limit)
             target = self.git.blob(self.in_git[path], 4096).decode(errors="replace")
             path = paths.resolve(paths.parent(path), target)
             if path not in self.ids:
