@@ -22,7 +22,7 @@ def test_the_whole_path(repo):
     assert repo.package("# c\n", name="c").run("check").status == 1
     repo.package(name="c").package()
     done = repo.run("check")
-    assert done.status == 0 and "1 baseline finding is fixed" in done.out
+    assert done.status == 1 and "stale-baseline" in done.out
     repo.run("check", "--update-baseline")
     assert known(repo) == [("packages/b/package.json", "missing-readme")]
 

@@ -57,6 +57,7 @@ def test_the_example_has_exactly_its_three_faults(project):
 @pytest.mark.parametrize("text", re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/config.md").read_text(), re.S))
 def test_config_samples_suit_the_validator_and_the_schema(project, text):
     jsonschema.validate(yaml.safe_load(text), json.loads(generated()["kvdoc.schema.json"]))
+    project.write({"docs/tool-catalog.md": ""}).package(name="group/router")
     assert project.package(name="group/a").config(text).run("check").err == ""
 
 

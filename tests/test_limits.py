@@ -63,7 +63,7 @@ def test_slow_shapes_are_read(project, name, inside):
 
 @pytest.mark.parametrize("preset", ["recommended", "strict"])
 def test_thousands_of_entries_are_checked_and_fixed(project, preset):
-    project.package("## Model Experience\n\n" + "".join(f"### E{n}\n\n**Token effect:** x\n\n" for n in range(4000)))
+    project.package("## Model Experience\n\n" + "".join(f"### E{n}\n\n**Token effect:** No\n\n" for n in range(4000)))
     assert capped(project, "check", "--fix", "--preset", preset).stdout.count("[empty-field]") == 8000
 
 
@@ -118,5 +118,6 @@ def test_json_past_a_limit_is_refused(project, limit):
     assert done.returncode == 2 and limit in done.stderr
 
 
-def test_a_bomb_among_the_projects_yaml_is_passed_over(project):
-    assert statuses(project.package().write({"app.yml": BOMB + "toolOrder: *a11\n"})) == (["documented"], [])
+def test_a_bomb_among_the_projects_yaml_is_named(project):
+    found, [message] = statuses(project.package().write({"app.yml": BOMB + "toolOrder: *a11\n"}))
+    assert found == ["documented"] and "million nodes" in message

@@ -174,7 +174,7 @@ def test_a_string_is_not_an_ignore_comment(project):
         ("toolOrder: []", ["invalid-tool-order"]),
         ("toolOrder: [lookup, <unlisted-tools>, lookup, <unlisted-tools>]", ["invalid-tool-order"] * 2),
         ("toolOrder: !!js order()", []),
-        ("toolOrder: [lookup\n", []),
+        ("toolOrder: [lookup\n", ["unread-source"]),
         ("toolOrder: [lokup]  # kvdoc: ignore[invalid-tool-order] completed later", ["unknown-ordered-tool"]),
         ("persona: In {{cwd}}, with {{ left open", []),
         ("persona: !!js '`{{x}}`'", []),

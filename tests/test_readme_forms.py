@@ -52,11 +52,11 @@ NONCANONICAL = {
 UNFIXABLE = {
     "merged": SECTION + "#### What the model sees\n\nA tool.\n\n#### Token / KV Cache effect\n\nFixed and stable.\n",
     "html table": SECTION
-    + "<table>\n<tr><td>What the model sees</td><td>A</td></tr>\n<tr><th>Token effect</th><td>B</td></tr>\n<tr><td><b>KV Cache effect</b></td><td>C</td></tr>\n</table>\n",
+    + "<table>\n<tr><td>What the model sees</td><td>All</td></tr>\n<tr><th>Token effect</th><td>Big</td></tr>\n<tr><td><b>KV Cache effect</b></td><td>Cold</td></tr>\n</table>\n",
     "remark": FULL.replace("Token effect", "Token effect (approximate)"),
     "summary": f"<details><summary><b>Model Experience</b></summary>\n\n{FIELDS}\n</details>\n\n### Other\n",
     "columns": SECTION
-    + "| Part | What the model sees | Token effect | KV Cache effect |\n|-|-|-|-|\n| A | x | y | z |\n| B | x | y | z |\n",
+    + "| Part | What the model sees | Token effect | KV Cache effect |\n|-|-|-|-|\n| A | xx | yy | zz |\n| B | xx | yy | zz |\n",
 }
 
 

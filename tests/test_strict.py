@@ -26,7 +26,7 @@ LISTED = "short-form: {packages/a: {kind: none, reason: Arithmetic.}}"
         (FULL.replace("### Lookup\n", "### Lookup\n\n"), ["heading-spacing"]),
         (FULL.replace("### Lookup", "Some words.\n\n### Lookup"), ["stray-content"]),
         (FULL.replace("### Lookup", "### Lookup\n\nSome words."), ["stray-content"]),
-        (FULL.replace("Fixed.", "- a\n- b"), ["stray-content"]),
+        (FULL.replace("Fixed.", "- one\n- two"), ["stray-content"]),
         (FULL.replace("Fixed.", "Fixed.\n\n<!-- later -->"), ["stray-content"]),
         (FULL + "\n#### Extra\n\nMore.\n", ["stray-content"]),
         (FULL.replace("Fixed.", "None."), ["unlisted-short-form"]),

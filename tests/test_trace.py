@@ -1,6 +1,7 @@
 import base64
 import gzip
 import json
+import re
 
 import pytest
 import yaml
@@ -216,3 +217,46 @@ def test_a_long_log_forgets_only_silent_conversations(project, monkeypatch):
         body("new a2 v", "B"),
     ]
     assert breaks(project, bodies) == [(12, 10, "system-changed")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Connect to postgres://app:%s@db.example/orders.",
+        "Clone https://%s@git.example/a.git.",
+        "See https://x.example/a?filter[id]=1&sig=%s",
+        "Send Authorization: Bearer %s with it.",
+        "OPENAI_API_KEY=%s",
+        'The config is {"client_secret": "%s"}.',
+        "Your API key is %s.",
+        "Use sk-proj-%s for it.",
+        "Use 9f8a7b6c5d4e3f2a1b0c%s for it.",
+    ],
+)
+@pytest.mark.parametrize(("secret", "rest"), [("HIDDEN222", ""), ("HIDDEN111", " Be kind.")])
+def test_a_credential_in_text_is_masked(project, text, secret, rest):
+    [found] = trace(project, [body("u1", text % "HIDDEN111"), body("u1 a1 u2", text % secret + rest)])["breaks"]
+    assert found["where"].startswith("system")
+    assert not re.search("HIDDEN|111|222", json.dumps([found["before"], found["after"]]))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "where"),
+    [
+        ({"headers": {"X-Custom": "oneHIDDEN"}}, {"headers": {"X-Custom": "twoHIDDEN"}}, "tools[0].headers.X-Custom"),
+        ({"authorization": "oneHIDDEN"}, {"authorization": "twoHIDDEN"}, "tools[0].authorization"),
+        ({}, {"connection": {"api_key": "HIDDEN"}}, "tools[0].connection"),
+    ],
+)
+def test_a_credential_in_a_tool_is_masked(project, before, after, where):
+    bodies = [body(turns) | {"tools": [{"type": "mcp"} | own]} for turns, own in (("u1", before), ("u1 a1 u2", after))]
+    [found] = trace(project, bodies)["breaks"]
+    assert found["where"] == where and "HIDDEN" not in json.dumps(found)
+
+
+def test_output_never_replaces_the_recording(project):
+    text = json.dumps(PAIR)
+    assert (project.write({"a.json": text}).run("trace", "a.json", "-o", "a.json").status, project.read("a.json")) == (
+        2,
+        text,
+    )

@@ -82,7 +82,7 @@ def test_the_config_adds_packages_and_signals(project):
 
 
 def test_explain_gives_evidence_config_skipped_files_and_a_way_out(project):
-    project.package("# a\n", {"a.ts": TOOL, "a.test.ts": TOOL, "big.js": "x" * 200_000}).config(
+    project.package("# a\n", {"a.ts": TOOL, "a.test.ts": TOOL, "big.js": TOOL.strip() + "x" * 200_000}).config(
         "model-visible: [packages/*]"
     )
     out = project.run("explain", "a").out

@@ -11,7 +11,7 @@ from kvdoc.cache import Cache, digest
 from kvdoc.model import Finding, Ignore, Outcome
 from kvdoc.package import Layout, Package, Project, Request
 from kvdoc.rule import Rule, Ruleset
-from kvdoc.settings import Settings
+from kvdoc.settings import BASELINE_NAME, Settings
 from kvdoc.store import Store
 from kvdoc.walker.discovery import discover
 from kvdoc.walker.root import Place
@@ -45,7 +45,7 @@ class Analysis:
         self.found = discover(tree, settings, place.folders)
         self._rules = [rule for rule in ruleset.rules.values() if rule.name in settings.severities]
         self.store = Store(tree, settings, cache, ruleset.folder, flows=any(rule.reads_flows for rule in self._rules))
-        self.project = Project(self.found.layouts, settings, self.store, ruleset.rules)
+        self.project = Project(self.found.layouts, settings, self.store, ruleset.rules, self.found.sparse)
 
     def again(self) -> "Analysis":
         """The same analysis, after the tree has changed."""
@@ -70,16 +70,22 @@ class Analysis:
         return {path: layout for path, layout in layouts.items() if path in chosen}
 
     def is_excluded(self, path: str) -> bool:
-        exclude = self.found.exclude
-        return exclude is not None and (exclude.match_file(path) or exclude.match_file(path + "/package.json"))
+        return self.found.excludes(path) or self.found.excludes(path + "/package.json")
 
     def is_named(self, path: str) -> bool:
         """Whether the command line covers a file that is in no package."""
         return path in self.place.files or any(paths.is_within(path, folder) for folder in self.place.folders)
 
+    def inputs(self) -> Iterator[str]:
+        """The files on disk that a run reads. Other text files are left out, since a report may be one of them."""
+        files = [self.settings.path, BASELINE_NAME, "README.md", self.settings.tool_catalog, *self.found.indexes]
+        for layout in [self.found.outside, *self.found.layouts.values()]:
+            files += [layout.manifest, layout.readme, *layout.translations, *layout.code(), *layout.data_files()]
+        return (self.tree.on_disk(path) for path in files if path)
+
     @cached_property
     def outcomes(self) -> list[Outcome]:
-        return [self._judged[path] for path in self.selected]
+        return [outcome for path in self.selected if (outcome := self._judged[path]).is_listed]
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -90,7 +96,8 @@ class Analysis:
     @cached_property
     def indexes(self) -> dict[str, bool]:
         """Whether each folder README has a filled KV Cache effect field."""
-        named = [path for path in self.found.indexes if self.is_named(path)]
+        listed = {outcome.readme for outcome in self.outcomes}
+        named = [path for path in self.found.indexes if self.is_named(path) and path not in listed]
 
         def read() -> list[bool]:
             self.store.prepare(("readme", path) for path in named)
@@ -110,7 +117,7 @@ class Analysis:
     def _judged(self) -> dict[str, Outcome]:
         """Judges only the packages whose inputs differ from those of a stored verdict."""
         layouts = [self.found.outside, *self.selected.values()]
-        key = "verdicts:" + digest(self.settings)
+        key = "verdicts:" + digest(self.settings, sorted(self.found.sparse))
         verdicts = msgpack.decode(stored, type=dict[str, Verdict]) if (stored := self.cache.get(key)) else {}
         stale = [layout for layout in layouts if not self._holds(verdicts.get(layout.path), layout)]
         if stale:
@@ -120,7 +127,7 @@ class Analysis:
                 package = Package(layout, self.project)
                 outcome = self.judge(package)
                 beyond = self._project_digest if package.consulted_project else b""
-                verdicts[layout.path] = Verdict(self.tree.digest(layout.inputs()), beyond, outcome)
+                verdicts[layout.path] = Verdict(self._own_digest(layout), beyond, outcome)
         if stale and not self._is_past:
             current = {path: verdict for path, verdict in verdicts.items() if not path or path in self.found.layouts}
             self.cache.put(key, msgpack.encode(current))
@@ -129,9 +136,12 @@ class Analysis:
     def _holds(self, verdict: Verdict | None, layout: Layout) -> bool:
         return (
             verdict is not None
-            and verdict.own_files == self.tree.digest(layout.inputs())
+            and verdict.own_files == self._own_digest(layout)
             and (not verdict.project_files or verdict.project_files == self._project_digest)
         )
+
+    def _own_digest(self, layout: Layout) -> bytes:
+        return self.tree.digest(layout.inputs()) + bytes([layout.implied])
 
     def _later_needs(self, layout: Layout) -> list[Request]:
         """Only a package that quotes something needs all its strings."""
@@ -147,7 +157,9 @@ class Analysis:
         for rule in self._rules:
             if rule.last:
                 package.idle_ignores = [(key[0], ignore) for key, ignore in ignores.items() if key not in used]
-            for finding in self._run(rule, package) if rule.applies_to(package) else ():
+            if not rule.applies_to(package):
+                continue
+            for finding in self.run(rule, package):
                 silencers = [key for key in _comment_places(finding) if key in ignores]
                 used.update(silencers)
                 if not silencers:
@@ -160,6 +172,7 @@ class Analysis:
             bool(package.readme.fault),
             package.evidence[:MAX_EVIDENCE],
             tuple(findings),
+            package.is_listed,
         )
 
     def _config_ignores(self, package: Package) -> Iterator[tuple[str, Ignore]]:
@@ -172,7 +185,7 @@ class Analysis:
             if package.exemption == keys[0] if is_about_package else not package.path:
                 yield settings.path, ignore
 
-    def _run(self, rule: Rule, package: Package) -> Iterator[Finding]:
+    def run(self, rule: Rule, package: Package) -> Iterator[Finding]:
         severity = self.settings.severities[rule.name]
         for finding in rule.check(package):
             yield replace(finding, rule=rule.name, severity=severity, package=package.path or None)

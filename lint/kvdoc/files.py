@@ -1,6 +1,8 @@
 """Writes a file whole or not at all."""
 
 import os
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 from kvdoc.model import UserError
@@ -22,10 +24,26 @@ def write_atomically(path: str, data: bytes) -> None:
             os.remove(draft)
 
 
-def write_output(path: str, data: bytes) -> None:
-    """Writes where the user said, which may be through a link or to a device such as /dev/stdout."""
-    if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
-        with open(path, "wb") as stream:
+def write_output(path: str, data: bytes, inputs: Iterable[str]) -> None:
+    """Writes where the user said, which may be through a link, or to a stream such as /dev/stdout."""
+    if os.path.isfile(path):
+        target = os.stat(path)
+        for file in inputs:
+            with suppress(OSError):
+                if os.path.samestat(target, os.stat(file)):
+                    raise UserError(f"--output would replace {path}, which this run reads. Name another file.")
+    is_device = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+    number = _descriptor(path)
+    if is_device or number is not None:
+        # Opening a descriptor's name anew would lose its place in a file that the shell redirected it to.
+        with open(path, "ab") if number is None else open(number, "wb", closefd=False) as stream:
             stream.write(data)
     else:
         write_atomically(os.path.realpath(path) if os.path.islink(path) else path, data)
+
+
+def _descriptor(path: str) -> int | None:
+    name = os.path.abspath(path)
+    if numbered := re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", name):
+        return int(numbered[1])
+    return {"/dev/stdout": 1, "/dev/stderr": 2}.get(name)

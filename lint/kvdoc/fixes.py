@@ -2,21 +2,26 @@
 
 import os
 import re
+import stat
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from difflib import unified_diff
 from itertools import count
 from json import dumps
+from pathlib import Path
 
 from msgspec import Struct
 
 from kvdoc import paths
 from kvdoc.engine import Analysis
+from kvdoc.files import write_atomically
 from kvdoc.model import Edit, Finding
 from kvdoc.readme.facts import Readme
+from kvdoc.walker.tree import Tree, id_as_read
 
 BOM = "\ufeff"
 MAX_PASSES = 8
+SAVED_MEANWHILE = "it was saved while kvdoc ran; run it again"
 
 
 class Change(Struct):
@@ -24,6 +29,14 @@ class Change(Struct):
     # None for a new file.
     before: bytes | None
     after: bytes
+
+    def write(self, tree: Tree) -> bool:
+        """False, with nothing written, if the file is no longer the one that was fixed."""
+        file = tree.on_disk(self.path)
+        if (Path(file).read_bytes() if os.path.lexists(file) else None) != self.before:
+            return False
+        write_atomically(file, self.after)
+        return True
 
     def diff(self) -> Iterator[str]:
         old, new = (re.findall(r"[^\n]*\n|[^\n]+", (data or b"").decode()) for data in (self.before, self.after))
@@ -75,7 +88,9 @@ def _one_pass(analysis: Analysis, findings: list[Finding], refused: dict[str, st
             refused[path] = why
             continue
         before = analysis.tree.read(path) if path in analysis.tree.ids else None
-        if (after := _fixed_text(analysis, package, own, (before or b"").decode()).encode()) != before:
+        if before is not None and id_as_read(analysis.tree.id_of(path), before) != analysis.tree.id_of(path):
+            refused[path] = SAVED_MEANWHILE
+        elif (after := _fixed_text(analysis, package, own, (before or b"").decode()).encode()) != before:
             yield Change(path, before, after)
 
 
@@ -90,7 +105,15 @@ def _why_not_writable(analysis: Analysis, path: str) -> str:
         return "it is a link"
     if path not in analysis.tree.ids and os.path.lexists(file):
         return "it is on disk but git does not list it; `git add` it"
+    if os.path.exists(file) and not (os.access(file, os.W_OK) and os.stat(file).st_mode & stat.S_IWUSR):
+        return "it is read-only"
+    if path in analysis.tree.ids and _has_conflict(analysis.tree.text(path)):
+        return "it has a merge conflict"
     return ""
+
+
+def _has_conflict(text: str) -> bool:
+    return all(re.search(f"(?m)^{marker}", text) for marker in ("<{7} ", "={7}$", ">{7} "))
 
 
 def _fixed_text(analysis: Analysis, path: str, findings: list[Finding], text: str) -> str:

@@ -42,6 +42,8 @@ class Finding(Struct, frozen=True, array_like=True):
     subject: str = ""
     related: tuple[Related, ...] = ()
     fixable: bool = False
+    # What makes it as bad as it is. A baseline entry covers it only while it gains no mark.
+    marks: tuple[str, ...] = ()
     rule: str = ""
     severity: Severity = "error"
     package: str | None = None
@@ -49,6 +51,23 @@ class Finding(Struct, frozen=True, array_like=True):
     @property
     def identity(self) -> tuple[str, str, str]:
         return self.span.path, self.rule, self.subject
+
+
+class Known(Struct, frozen=True, order=True, omit_defaults=True):
+    """A baseline's entry: a finding without its line, so that edits around it change nothing."""
+
+    path: str
+    rule: str
+    subject: str
+    # With none, it covers the finding whatever its marks.
+    marks: tuple[str, ...] = ()
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        return self.path, self.rule, self.subject
+
+    def covers(self, finding: Finding) -> bool:
+        return not self.marks or set(finding.marks) <= set(self.marks)
 
 
 class Edit(Struct, frozen=True):
@@ -101,6 +120,7 @@ class Outcome(Struct, frozen=True, array_like=True, gc=False):
     is_unreadable: bool
     evidence: tuple[Evidence, ...]
     findings: tuple[Finding, ...]
+    is_listed: bool
 
 
 class Figure(Struct, frozen=True):

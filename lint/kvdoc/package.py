@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 from msgspec import Struct
 
 from kvdoc import paths
-from kvdoc.model import Evidence, Ignore, Span, Status
+from kvdoc.model import Evidence, Ignore, Known, Span, Status
 from kvdoc.readme.facts import Readme
 from kvdoc.settings import Settings
 from kvdoc.source import files
@@ -38,6 +38,8 @@ class Layout(Struct, gc=False):
     readme: str | None = None
     translations: list[str] = []
     files: list[str] = []
+    # It only gathers source that no other package holds, and is listed only when there is something to say of it.
+    implied: bool = False
 
     def inner(self, path: str) -> str:
         return path if self.path in ("", ".") else path[len(self.path) + 1 :]
@@ -58,7 +60,7 @@ class Layout(Struct, gc=False):
 
     def text_files(self) -> list[str]:
         """The shipped files whose strings may reach the model: source and prompt files."""
-        prompts = [p for p in self.files if files.may_hold_prompt(p) and not self.why_unshipped(p)]
+        prompts = [p for p in self.files if files.may_hold_prompt(self.inner(p)) and not self.why_unshipped(p)]
         return self.code() + prompts
 
     def data_files(self) -> list[str]:
@@ -80,11 +82,17 @@ class Package:
         self.consulted_project = False
         # The engine fills these in for the rules that run last.
         self.idle_ignores: list[tuple[str, Ignore]] = []
+        self.fixed_entries: list[tuple[Span, Known]] = []
 
     @property
     def name(self) -> str:
         """How a message refers to it."""
         return "the root package" if self.path == "." else self.path
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether it owes the section whatever its source holds."""
+        return self.settings.strict and not self.layout.implied
 
     @property
     def project(self) -> "Project":
@@ -101,7 +109,22 @@ class Package:
 
     @cached_property
     def sources(self) -> dict[str, Source]:
-        return {path: self._facts.source(path) for path in self.layout.code()}
+        sources = {path: self._facts.source(path) for path in self.layout.code()}
+        tests = tuple(
+            prefix
+            for path, source in sources.items()
+            for module in source.test_modules
+            for prefix in files.rust_module_paths(path, module)
+        )
+        for path in sources:
+            if path.startswith(tests):
+                sources[path] = Source("is a module under `#[cfg(test)]`")
+        return sources
+
+    @property
+    def is_listed(self) -> bool:
+        has_unread_source = any(source.fault for source in self.sources.values())
+        return not self.layout.implied or bool(self.evidence) or has_unread_source
 
     @cached_property
     def data(self) -> dict[str, Data]:
@@ -161,7 +184,7 @@ class Package:
         if self.exemption:
             return "exempt"
         if not self.readme.begun:
-            return "missing" if self.settings.strict or self.evidence else "not-required"
+            return "missing" if self.is_strict or self.evidence else "not-required"
         if not self.readme.complete:
             return "incomplete"
         return "short-form" if self.readme.short_form else "documented"
@@ -178,7 +201,11 @@ class Package:
 class Project:
     """What lies beyond one package."""
 
-    def __init__(self, layouts: dict[str, Layout], settings: Settings, facts: Facts, rule_names: Iterable[str]) -> None:
+    def __init__(
+        self, layouts: dict[str, Layout], settings: Settings, facts: Facts, rule_names: Iterable[str], sparse: set[str]
+    ) -> None:
+        # The folders that a sparse checkout lacks files of.
+        self.sparse = sparse
         self.layouts = layouts
         self.settings = settings
         self.facts = facts

@@ -52,7 +52,7 @@ class Readers:
             facts = self._parse(kind, path, decode(data, "strict" if kind == "readme" else "replace"))
         except Unreadable as error:
             content_id = content_id or f"!{error}"
-            faults = {"readme": Readme(str(error), error.line), "source": Source(str(error)), "data": Data()}
+            faults = {"readme": Readme(str(error), error.line), "source": Source(fault=str(error)), "data": Data()}
             facts = faults.get(kind, Strings())
         return content_id, msgpack.encode(facts)
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from kvdoc import baseline
 from kvdoc.engine import Analysis
-from kvdoc.model import Coverage, Finding, Outcome, Severity
+from kvdoc.model import Coverage, Finding, Known, Outcome, Severity
 from kvdoc.since import Since, compare
 
 
@@ -17,7 +17,7 @@ class Result(Struct):
     outcomes: list[Outcome]
     findings: list[Finding]
     known: list[Finding]
-    fixed: list[baseline.Known]
+    fixed: list[Known]
     since: Since | None
     # The severities that fail the run.
     failing: tuple[Severity, ...] = ("error",)
@@ -27,16 +27,34 @@ class Result(Struct):
         return sum(finding.severity == "error" for finding in self.findings)
 
 
-def conclude(analysis: Analysis, known: list[baseline.Known], ref: str | None) -> Result:
+def conclude(analysis: Analysis, known: list[Known], ref: str | None, *, uses_baseline: bool = True) -> Result:
     comparison = baseline.compare(analysis, known)
+    findings = [*comparison.new, *baseline.stale_findings(analysis, known, comparison.fixed)]
     coverage = Coverage.of(analysis.outcomes, analysis.indexes)
-    result = Result(analysis, coverage, analysis.outcomes, comparison.new, comparison.known, comparison.fixed, None)
+    result = Result(analysis, coverage, analysis.outcomes, findings, comparison.known, comparison.fixed, None)
     if ref is not None:
         result.since, base = compare(analysis, ref)
+        old = Counter(map(_verdict, _findings_then(base, uses_baseline=uses_baseline)))
+        now = Counter(map(_verdict, findings))
         changed = set(result.since.changed)
-        old = Counter(finding.identity for finding in base.findings)
-        now = Counter(finding.identity for finding in analysis.findings)
+        result.findings = [f for f in findings if f.package in changed or now[_verdict(f)] > old[_verdict(f)]]
+        changed.update(finding.package for finding in result.findings if finding.package)
+        result.since.changed = sorted(changed)
         result.known = [finding for finding in result.known if finding.package in changed]
         result.outcomes = [outcome for outcome in result.outcomes if outcome.path in changed]
-        result.findings = [f for f in result.findings if f.package in changed or now[f.identity] > old[f.identity]]
     return result
+
+
+def _findings_then(base: Analysis | None, *, uses_baseline: bool) -> list[Finding]:
+    """What a plain check of the base reported. One that could not run excuses nothing."""
+    if base is None:
+        return []
+    try:
+        known = baseline.read(base.tree) if uses_baseline else []
+    except baseline.Damaged:
+        return []
+    return conclude(base, known, None).findings
+
+
+def _verdict(finding: Finding) -> tuple[object, ...]:
+    return finding.identity, finding.severity, finding.marks

@@ -12,7 +12,8 @@ Check = Callable[[Package], Iterable[Finding]]
 # Given the README's lines, the edits that mend one fixable finding.
 Fix = Callable[[Package, Finding, list[str]], Iterable[Edit]]
 # `packages` includes exempt ones; `outside` is the files in no package; `everywhere` is both.
-Reach = Literal["readmes", "packages", "outside", "everywhere"]
+# A `baseline` rule runs once the findings are compared with the baseline, and reads `Package.fixed_entries`.
+Reach = Literal["readmes", "packages", "outside", "everywhere", "baseline"]
 
 
 class Rule(Struct, frozen=True):
@@ -34,9 +35,11 @@ class Rule(Struct, frozen=True):
     def applies_to(self, package: Package) -> bool:
         if not package.path:
             return self.reach in ("outside", "everywhere")
+        if not package.is_listed:
+            return False
         if self.reach == "readmes":
             return package.readme.begun and not package.exemption
-        return self.reach != "outside"
+        return self.reach in ("packages", "everywhere")
 
 
 class Ruleset(Struct, frozen=True):

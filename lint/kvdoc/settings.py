@@ -38,5 +38,7 @@ class Settings(Struct, frozen=True):
     # The config's own path, and its ignore comments.
     path: str = CONFIG_NAME
     ignores: list[Ignore] = []
-    # The command line named another config or preset.
-    overridden: bool = False
+    # What the command line chose, which holds for a past config too.
+    chosen_preset: str | None = None
+    selected: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()

@@ -5,12 +5,13 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kvdoc.config.load import settings_from
+from kvdoc.config.load import choose_rules, settings_from
 from kvdoc.encoding import Unreadable
 from kvdoc.engine import Analysis
 from kvdoc.model import LACKING, Coverage, Outcome, Status, UserError
 from kvdoc.readme.facts import CACHE, Readme
 from kvdoc.settings import CONFIG_NAME, Settings
+from kvdoc.walker.git import GitError
 from kvdoc.walker.listing import commit_tree
 from kvdoc.walker.tree import Tree
 
@@ -38,12 +39,16 @@ class Since(Struct):
     interface_changes: list[InterfaceChange]
 
 
-def compare(head: Analysis, ref: str) -> tuple[Since, Analysis]:
+def compare(head: Analysis, ref: str) -> tuple[Since, Analysis | None]:
+    """Also gives the base, unless its own config was broken."""
     tree = commit_tree(head.place, ref)
+    tree.mark_filtered(head.tree.filtered)
+    tree.not_checked_out = head.tree.not_checked_out
     # A sparse checkout leaves files out without deleting them.
     tree.ids = {path: content for path, content in tree.ids.items() if path not in head.tree.not_checked_out}
     after = {outcome.path: outcome for outcome in head.outcomes}
-    base = Analysis(tree, head.place, _settings_then(head, tree), head.ruleset, head.cache, past=True)
+    settings = _settings_then(head, tree)
+    base = Analysis(tree, head.place, settings or head.settings, head.ruleset, head.cache, past=True)
     before = {outcome.path: outcome for outcome in base.outcomes}
     changed = [path for path in after if path not in before or _differs(head, base, after[path], before[path])]
     regressions = [
@@ -58,22 +63,25 @@ def compare(head: Analysis, ref: str) -> tuple[Since, Analysis]:
         )
         if what := [name for name, value in _interface(new).items() if value != _interface(old)[name]]:
             interface_changes.append(InterfaceChange(path, what))
-    return Since(ref, Coverage.of(base.outcomes, base.indexes), changed, regressions, interface_changes), base
+    since = Since(ref, Coverage.of(base.outcomes, base.indexes), changed, regressions, interface_changes)
+    return since, base if settings else None
 
 
-def _settings_then(head: Analysis, tree: Tree) -> Settings:
-    """The base is judged by the config that it had, unless the command line overrides it or it was broken."""
+def _settings_then(head: Analysis, tree: Tree) -> Settings | None:
+    """The base is judged by the config that it had, under the command line's choices."""
     now = head.settings
-    if now.overridden:
+    # Nothing says what a config from elsewhere was like, unless the repository holds it.
+    if now.path != CONFIG_NAME and now.path not in tree.ids:
         return now
     try:
-        data = tree.document(CONFIG_NAME) if CONFIG_NAME in tree.ids else None
-        then = settings_from(data or b"", CONFIG_NAME, None, head.ruleset, head.cache)
+        data = tree.document(now.path)
+        then = settings_from(data or b"", now.path, now.chosen_preset, head.ruleset, head.cache)
+    except GitError:
+        raise
     except (Unreadable, UserError):
-        return now
+        return None
     # Where both say the same, the same settings let the two trees share their verdicts.
-    then = replace(then, packages=then.packages or now.packages, fail_under=now.fail_under)
-    return replace(then, severities=now.severities) if then.strict == now.strict else then
+    return replace(choose_rules(then, now.selected, now.ignored, head.ruleset), fail_under=now.fail_under)
 
 
 def _differs(head: Analysis, base: Analysis, after: Outcome, before: Outcome) -> bool:

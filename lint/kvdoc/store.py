@@ -71,7 +71,7 @@ class Store:
                 self._readers.builtin[pattern] = builtin.load(self._folder, pattern, self._cache)
         for (kind, path), (content_id, facts) in read_all(self._readers, missing):
             tree.ids[path] = content_id
-            self._cache.put("blob:" * (path in tree.in_git) + self._key(kind, path), facts)
+            self._cache.put(self._key(kind, path), facts)
 
     def _get(self, kind: Kind, path: str, shape: type[T]) -> T:
         while (facts := self._lookup(kind, path)) is None:
@@ -79,9 +79,7 @@ class Store:
         return msgpack.decode(facts, type=shape)
 
     def _lookup(self, kind: Kind, path: str) -> bytes | None:
-        """A filter such as git-crypt makes a blob differ from its file, so a blob's facts never serve for a file."""
-        key = self._key(kind, path)
-        return self._cache.get(key) or (self._cache.get("blob:" + key) if path in self._tree.in_git else None)
+        return self._cache.get(self._key(kind, path))
 
     def _key(self, kind: Kind, path: str) -> str:
         return f"{kind}:{self._salts.get(kind, '')}:{files.suffix(path)}:{self._tree.id_of(path)}"

@@ -11,7 +11,8 @@ translations:
 # Accepted, with a noncanonical-heading warning.
 variants:
   Model Experience: [Model experiences, The model experience]
-  What the model sees: [What the model can see, What model sees, What the LLM sees, What does the model see]
+  What the model sees: [What the model can see, What model sees, What the LLM sees, What does the model see,
+    Prompt effect, Prompt effects]
   Token effect: [Token effects, Token impact, Token impacts, Effect on tokens]
   KV Cache effect: [KV Cache effects, KV Cache impact, KV Cache impacts, Effect on the KV Cache, Effect on KV Cache]
 

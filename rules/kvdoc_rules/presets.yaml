@@ -12,6 +12,8 @@ recommended:
     field-order: warning
     translation-mismatch: warning
     stale-exemption: error
+    stale-baseline: error
+    unread-source: warning
     unused-ignore: warning
     contradicted-none: error
     contradicted-indirect: warning

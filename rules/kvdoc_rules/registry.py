@@ -3,6 +3,7 @@
 import os
 
 from kvdoc.rule import Ruleset
+from kvdoc_rules.config.stale_baseline import stale_baseline
 from kvdoc_rules.config.stale_exemption import stale_exemption
 from kvdoc_rules.config.unused_ignore import unused_ignore
 from kvdoc_rules.prefix.flattened_roles import flattened_roles
@@ -38,6 +39,7 @@ from kvdoc_rules.truth.contradicted_indirect import contradicted_indirect
 from kvdoc_rules.truth.contradicted_none import contradicted_none
 from kvdoc_rules.truth.stale_quote import stale_quote
 from kvdoc_rules.truth.undocumented_prompt import undocumented_prompt
+from kvdoc_rules.truth.unread_source import unread_source
 
 _RULES = (
     missing_readme,
@@ -65,6 +67,7 @@ _RULES = (
     contradicted_indirect,
     stale_quote,
     undocumented_prompt,
+    unread_source,
     volatile_prefix,
     unstable_tool_order,
     sliding_window,
@@ -74,6 +77,7 @@ _RULES = (
     unknown_ordered_tool,
     invalid_prompt_variable,
     stale_exemption,
+    stale_baseline,
     unused_ignore,
 )
 

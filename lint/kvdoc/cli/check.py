@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -19,13 +20,12 @@ from kvdoc.cli.session import (
     since_option,
     staged_option,
 )
-from kvdoc.model import Finding
+from kvdoc.model import Finding, Known
 from kvdoc.prose import count
 from kvdoc.report.terminal import Paint
 from kvdoc.settings import BASELINE_NAME
 
 if TYPE_CHECKING:
-    from kvdoc.baseline import Known
     from kvdoc.engine import Analysis
 
 FORMATS = ("text", "json", "github", "sarif", "gitlab", "junit")
@@ -65,19 +65,20 @@ def check(
 
         require_packages(analysis)
         known = [] if no_baseline else baseline.read(analysis.tree)
+        verdict = partial(conclude, ref=since, uses_baseline=not no_baseline)
         if fix or diff:
-            changed = conclude(analysis, known, since).outcomes if since else None
-            packages = None if changed is None else {outcome.path for outcome in changed}
-            analysis, changes = _fix(analysis, known, packages, dry_run=diff)
+            packages = {outcome.path for outcome in verdict(analysis, known).outcomes} if since else None
+            analysis, known, changes = _fix(analysis, known, packages, named=bool(paths), dry_run=diff)
             if diff:
-                errors = conclude(analysis, known, since).errors
+                errors = verdict(analysis, known).errors
                 notify(f"--fix would change {count(changes, 'file')}, and leave {count(errors, 'error')}.")
                 return int(changes + errors > 0)
         if update_baseline:
-            before, known = set(known), baseline.update(analysis, known)
-            added = sum(entry not in before for entry in known)
+            before, known = {entry.identity for entry in known}, baseline.updated(analysis, known)
+            baseline.write(analysis.tree, known)
+            added = sum(entry.identity not in before for entry in known)
             notify(f"{BASELINE_NAME} now holds {count(len(known), 'finding')}, {added} of them new.")
-        result = conclude(analysis, known, since)
+        result = verdict(analysis, known)
         result.failing = ("error", "warning") if fail_on == "warning" else ("error",)
         if output_format == "text":
             show(text.render(result, Paint.for_stdout()))
@@ -87,27 +88,44 @@ def check(
 
 
 def _fix(
-    analysis: "Analysis", known: "list[Known]", packages: set[str] | None, *, dry_run: bool
-) -> tuple["Analysis", int]:
+    analysis: "Analysis", known: list[Known], packages: set[str] | None, *, named: bool, dry_run: bool
+) -> tuple["Analysis", list[Known], int]:
     from kvdoc import baseline, fixes
-    from kvdoc.files import write_atomically
+
+    # An outline turns a known finding into new errors, so it waits until someone names the package.
+    started = set(analysis.selected) if named else set()
+    if named and analysis.place.is_whole and any(outcome.path == "." for outcome in analysis.outcomes):
+        started = {"."}
 
     def wanted(state: "Analysis") -> list[Finding]:
-        # An outline turns a known finding into new errors, so it waits until someone names the package.
-        findings = baseline.compare(state, known).new if state.place.is_whole else state.findings
+        comparison = baseline.compare(state, known)
+        findings = [*comparison.new, *(finding for finding in comparison.known if finding.package in started)]
         return [finding for finding in findings if packages is None or finding.package in packages]
 
     fixed = fixes.fix(analysis, wanted)
-    if dry_run:
-        _show_patch([line for change in fixed.changes for line in change.diff()])
-    for change in [] if dry_run else fixed.changes:
-        write_atomically(analysis.tree.on_disk(change.path), change.after)
-        notify(f"{'Created' if change.before is None else 'Fixed'} {change.path}")
-    for path, why in fixed.refused.items():
+    refused = dict(fixed.refused)
+    if not dry_run:
+        for change in fixed.changes:
+            if change.write(analysis.tree):
+                notify(f"{'Created' if change.before is None else 'Fixed'} {change.path}")
+            else:
+                refused[change.path] = fixes.SAVED_MEANWHILE
+    for path, why in refused.items():
         notify(f"Left {path} alone: {why}.")
-    if analysis.place.is_whole and (waiting := sum(f.fixable for f in baseline.compare(fixed.analysis, known).known)):
+    comparison = baseline.compare(fixed.analysis, known)
+    gone = [entry for entry in comparison.fixed if entry.path not in refused]
+    changes = fixed.changes
+    if gone:
+        known = baseline.without(known, gone)
+        changes = [*changes, fixes.Change(BASELINE_NAME, analysis.tree.document(BASELINE_NAME), baseline.encode(known))]
+        if not dry_run:
+            baseline.write(analysis.tree, known)
+            notify(f"Dropped {count(len(gone), 'fixed finding')} from {BASELINE_NAME}")
+    if dry_run:
+        _show_patch([line for change in changes for line in change.diff()])
+    if waiting := sum(finding.fixable and finding.package not in started for finding in comparison.known):
         notify(f"Left {count(waiting, 'known finding')} alone. To fix a package's, name it: kvdoc check --fix PATH")
-    return fixed.analysis, len(fixed.changes)
+    return fixed.analysis, known, len(changes)
 
 
 def _show_patch(lines: list[str]) -> None:

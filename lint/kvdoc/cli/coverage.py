@@ -54,7 +54,7 @@ def coverage(
         from kvdoc.result import conclude
 
         require_packages(analysis)
-        result = conclude(analysis, [], since)
+        result = conclude(analysis, [], since, uses_baseline=False)
         paint = Paint.for_stdout()
         figure = text.figures(result.coverage)[metric]
         choices = (fail_under, analysis.settings.fail_under, 100 if gate else None)

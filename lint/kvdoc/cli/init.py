@@ -1,15 +1,18 @@
 """kvdoc init"""
 
 import os
+import shlex
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from kvdoc.cli.session import common_options, require_packages, session, show
 from kvdoc.model import LACKING, Coverage, UserError
+from kvdoc.paths import is_within
 from kvdoc.prose import count
 from kvdoc.report.terminal import safe
 from kvdoc.settings import BASELINE_NAME, CONFIG_NAME
+from kvdoc.walker.root import locate
 
 if TYPE_CHECKING:
     from kvdoc.engine import Analysis
@@ -54,15 +57,22 @@ For GitLab, use `--format gitlab` and keep the output as a `codequality` report.
 def init(path: str, **options: Any) -> None:
     """Write a config and a baseline that fit this repository, so that only new findings fail."""
     with session([path], whole=True, **options) as analysis:
+        [folder] = locate([path]).folders or ["."]
+        # A run from the root passes over a vendored folder, so that folder needs a config of its own.
+        is_apart = not any(is_within(package, folder) for package in analysis.found.layouts) and any(
+            is_within(package, folder) for package in analysis.found.passed_over
+        )
+    with session([path], whole=True, as_root=is_apart, **options) as analysis:
         from kvdoc import baseline
         from kvdoc.files import write_atomically
+        from kvdoc.report.coverage import not_read
 
         require_packages(analysis)
         if options["config"]:
             raise UserError(f"init writes {CONFIG_NAME}, so it takes no --config.")
         root = analysis.place.root
         required = Coverage.of(analysis.outcomes, {}).required
-        lines = [_overview(analysis), ""]
+        lines = [_overview(analysis), *not_read(analysis), ""]
         if os.path.lexists(config := os.path.join(root, CONFIG_NAME)):
             lines.append(f"Kept {CONFIG_NAME}.")
         else:
@@ -74,10 +84,13 @@ def init(path: str, **options: Any) -> None:
             advice = f" It lacks {count(len(new), 'finding')}; `kvdoc check --update-baseline` adds them." * bool(new)
             lines.append(f"Kept {BASELINE_NAME}.{advice}")
         else:
-            known = baseline.update(analysis, [])
+            known = baseline.updated(analysis, [])
+            baseline.write(analysis.tree, known)
             lines.append(f"Wrote {BASELINE_NAME} with {count(len(known), 'known finding')}. Only new ones will fail.")
         lacking = [outcome.path for outcome in analysis.outcomes if outcome.status in LACKING]
-        lines += [safe(f"To start on the first package: kvdoc check --fix {path}") for path in lacking[:1]]
+        if lacking:
+            first = shlex.quote(os.path.relpath(os.path.join(root, lacking[0])))
+            lines.append(safe(f"To start on the first package: kvdoc check --fix {first}"))
         url, rev = _origin()
         show([*lines, "", SNIPPETS.format(url=safe(url), rev=safe(rev))])
 

@@ -46,4 +46,4 @@ def report(
         require_packages(analysis)
         known = baseline.read(analysis.tree)
         result = conclude(analysis, known, since)
-        deliver(import_module(f"kvdoc.report.{MODULES[output_format]}").render(result), output)
+        deliver(import_module(f"kvdoc.report.{MODULES[output_format]}").render(result), output, analysis.inputs())

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+MAX_NOTICES = 5
+
 paths_argument = click.argument("paths", nargs=-1, type=click.Path(readable=False))
 staged_option = click.option("--staged", is_flag=True, help="Judge the repository as git's index has it.")
 output_option = click.option(
@@ -53,12 +55,16 @@ def session(
     fixing: bool = False,
     whole: bool = False,
     compares: bool = False,
+    as_root: bool = False,
 ) -> Iterator["Analysis"]:
-    """With `whole`, the paths only say where the root is."""
+    """With `whole`, the paths only say where the root is. With `as_root`, the one path is the root."""
     place = locate(paths)
     place = Place(place.root, place.top, ["."], []) if whole else place
-    # A fix is made to the files on disk, so it must start from them.
-    pending = PendingTree(place, staged=staged, staged_content=staged and not fixing, git_ids=compares)
+    if as_root:
+        place = Place(os.path.realpath(paths[0]), place.top, ["."], [])
+    # A fix is made to the files on disk. So is pre-commit's verdict: for a commit, it has stashed what is not staged.
+    from_disk = fixing or "PRE_COMMIT" in os.environ
+    pending = PendingTree(place, staged=staged, staged_content=staged and not from_disk, git_ids=compares)
 
     # These load while git works.
     from kvdoc.cache import Cache
@@ -82,7 +88,14 @@ def session(
 
 def require_packages(analysis: "Analysis") -> None:
     """A gate that found nothing to check must not pass."""
+    from kvdoc.walker import gaps
+
     found, place = analysis.found, analysis.place
+    for config in gaps.inner_configs(analysis.tree, found)[:MAX_NOTICES]:
+        if analysis.is_named(config):
+            folder = os.path.relpath(os.path.dirname(analysis.tree.on_disk(config)))
+            notify(f"kvdoc: {config} is not used in this run. To use it, name its folder: kvdoc check {folder}")
+    gaps.require_config_paths(analysis.tree, analysis.settings, found)
     if not found.layouts:
         why = "".join(f" {folder} was passed over: {why}." for folder, why in list(found.passed_over.items())[:1])
         staged = " Only files that git's index lists count." if analysis.tree.is_index else ""
@@ -128,11 +141,12 @@ def format_for(output: str | None, formats: Iterable[str]) -> str | None:
     return name if name in formats else None
 
 
-def deliver(document: str, output: str | None) -> None:
+def deliver(document: str, output: str | None, inputs: Iterable[str]) -> None:
+    """`inputs` are the files that the run reads."""
     from kvdoc.files import write_output
 
     if output is None or output == "-":
         emit(document)
     else:
-        write_output(output, _encoded(document))
+        write_output(output, _encoded(document), inputs)
         notify(f"Wrote {output}")

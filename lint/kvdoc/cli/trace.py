@@ -37,13 +37,14 @@ def trace(
 
     with ExitStack() as stack:
         folder = _project_folder(files[0])
-        owners = Owners(stack.enter_context(session([folder], whole=True, **options))) if folder else None
-        result = run.trace(files, owners, allow)
+        analysis = stack.enter_context(session([folder], whole=True, **options)) if folder else None
+        result = run.trace(files, Owners(analysis) if analysis else None, allow)
+    inputs = [*files, *(analysis.inputs() if analysis and output else [])]
     output_format = output_format or format_for(output, ("html", "json")) or "text"
     if output_format != "text":
-        deliver((views.json if output_format == "json" else views.html)(result), output)
+        deliver((views.json if output_format == "json" else views.html)(result), output, inputs)
     elif output:
-        deliver("\n".join(views.text(result, Paint(colour=False))), output)
+        deliver("\n".join(views.text(result, Paint(colour=False))), output, inputs)
     else:
         show(views.text(result, Paint.for_stdout()))
     return int(any(map(result.fails, result.steps)))

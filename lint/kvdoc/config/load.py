@@ -54,7 +54,7 @@ def choose_rules(settings: Settings, select: Sequence[str], ignore: Sequence[str
         if name not in ignored and (name in selected if select else name in settings.severities)
         if name in settings.severities or selected[name]
     }
-    return replace(settings, severities=severities)
+    return replace(settings, severities=severities, selected=tuple(select), ignored=tuple(ignore))
 
 
 def _expand(choices: Sequence[str], ruleset: Ruleset) -> dict[str, bool]:

@@ -9,7 +9,7 @@ from kvdoc.config.schema import config_schema
 from kvdoc.config.validate import validate
 from kvdoc.encoding import Unreadable
 from kvdoc.model import Span
-from kvdoc.settings import CONFIG_NAME, Listing, Settings
+from kvdoc.settings import Listing, Settings
 from kvdoc.source.data import read_data
 from kvdoc.yaml_nodes import compose, line_of, pairs, plain
 
@@ -38,7 +38,7 @@ def parse_config(text: str, path: str, rules: list[str], presets: dict[str, Any]
     if values.get("signals"):
         _check_signals(values["signals"], nodes["signals"].value)
 
-    overridden = preset is not None or path != CONFIG_NAME
+    chosen_preset = preset
     preset = preset or values.get("preset", DEFAULT_PRESET)
     levels = presets[preset]["rules"] | values.get("rules", {})
     return Settings(
@@ -58,7 +58,7 @@ def parse_config(text: str, path: str, rules: list[str], presets: dict[str, Any]
         fail_under=values.get("fail-under"),
         path=path,
         ignores=read_data(text, is_yaml=False).ignores,
-        overridden=overridden,
+        chosen_preset=chosen_preset,
     )
 
 

@@ -29,6 +29,7 @@ class Match(NamedTuple):
 
     held: bool = False
     drift: Drift | None = None
+    too_repetitive: bool = False
 
 
 class TooRepetitive(Exception):
@@ -55,7 +56,7 @@ class Corpus:
         try:
             return self._compare(words_of(quote), 0)
         except TooRepetitive:
-            return Match(held=True)
+            return Match(too_repetitive=True)
 
     def _spend(self, work: int) -> None:
         self._budget -= work

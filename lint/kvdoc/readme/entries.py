@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from kvdoc.readme.facts import FIELDS, Block, Entry, Field
+from kvdoc.readme.facts import FIELDS, Block, Entry, Field, is_in_other_chapter
 from kvdoc.readme.labels import without_markup
 from kvdoc.readme.names import Names
 
@@ -17,13 +17,15 @@ _PLACEHOLDER = re.compile(
     r"|placeholder|待补充|待定|待完善)[\W_]*)?\Z"
     r"|[*_\[(]*(?-i:TODO|TBD|FIXME|[Tt]odo(?=:))[*_\])]*(?:\s*[:：(—–]|\s+-|\s+(?:fill|write|describe|document|add)\b)"
 )
+_LONE_LETTER = re.compile(r"[\W_]{0,9}[A-Za-z][\W_]{0,9}")
 
 
 def group(blocks: list[Block], names: Names, *, in_section: bool) -> tuple[list[Block], list[Entry]]:
     """The blocks before the first entry, and the entries."""
     for block, following in pairwise(blocks):
         # An entry may be titled like a field: its own first field then comes straight under it.
-        if 0 < block.level < following.level and following.names == FIELDS[:1] != block.names and block.names_field:
+        opens_entry = 0 < block.level < following.level and following.names == FIELDS[:1]
+        if opens_entry and block.names_field and (block.names != FIELDS[:1] or block.spelling == "variant"):
             block.names, block.spelling = (), ""
     _demote_echoes(blocks)
     upcoming = _next_labels(blocks)
@@ -54,7 +56,7 @@ def group(blocks: list[Block], names: Names, *, in_section: bool) -> tuple[list[
     for entry in entries:
         for field in entry.fields:
             field.filled = any(map(_says_something, field.body))
-    return (intro, _mark_asides(entries, names)) if in_section else ([], _without_surroundings(entries))
+    return (intro, _mark_asides(entries, names)) if in_section else ([], _without_surroundings(entries, blocks))
 
 
 def _is_title(entry: Entry, label: Block, in_section: bool) -> bool:
@@ -107,7 +109,7 @@ def _says_something(block: Block) -> bool:
     is_code = block.kind in ("fence", "code")
     text = (block.text if is_code else without_markup(block.text)).strip()
     # Code may be all punctuation, such as an empty schema.
-    return (is_code and text[:1] in ("{", "[")) or not _PLACEHOLDER.match(text[:200])
+    return (is_code and text[:1] in ("{", "[")) or not (_PLACEHOLDER.match(text[:200]) or _LONE_LETTER.fullmatch(text))
 
 
 def _mark_asides(entries: list[Entry], names: Names) -> list[Entry]:
@@ -119,12 +121,14 @@ def _mark_asides(entries: list[Entry], names: Names) -> list[Entry]:
     return entries
 
 
-def _without_surroundings(entries: list[Entry]) -> list[Entry]:
+def _without_surroundings(entries: list[Entry], blocks: list[Block]) -> list[Entry]:
     """With no section heading, the README's other headings are not ours to judge."""
     kept = [entry for entry in entries if entry.fields]
     labels = {field.name: field.label for entry in kept for field in entry.fields}
     # One field alone, loosely named, is more likely about something else: "Token impact" under "Pricing".
     if len(labels) == 1 and not any(label.kind == "heading" and label.spelling in _EXACT for label in labels.values()):
+        return []
+    if len(labels) == 1 and all(is_in_other_chapter(label, blocks) for label in labels.values()):
         return []
     for entry in kept:
         entry.loose = [block for block in entry.loose if block.line > entry.fields[0].label.line]

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ SEES = "What the model sees"
 TOKENS = "Token effect"
 CACHE = "KV Cache effect"
 FIELDS = (SEES, TOKENS, CACHE)
+CHAPTER_LEVEL = 2
 
 # `label` stands in for a heading: bold text, a table cell, a <summary>. `void` shows a reader no text.
 # `skimmed` is a run of plain paragraphs and lists outside the section, which is not looked into.
@@ -185,3 +187,17 @@ def cache_class(text: str) -> CacheClass:
         "none": r"none\b|no (direct|effect|impact)|无(?![论法])|不会直接",
     }
     return next((name for name, words in openings.items() if re.match(rf"(?i)\W*({words})", text)), "unclassed")
+
+
+def is_in_other_chapter(label: Block, blocks: list[Block]) -> bool:
+    """Whether a field's heading is one of a chapter's subheadings, among others that are no fields."""
+    if label.level != CHAPTER_LEVEL + 1:
+        return False
+    headings = [block for block in blocks if 0 < block.level <= label.level]
+    at = headings.index(label)
+    siblings = [*takewhile(_is_subheading, reversed(headings[:at])), *takewhile(_is_subheading, headings[at:])]
+    return not all(sibling.names_field for sibling in siblings)
+
+
+def _is_subheading(block: Block) -> bool:
+    return block.level > CHAPTER_LEVEL

@@ -6,6 +6,13 @@ from collections.abc import Iterator
 from kvdoc.cache import digest
 from kvdoc.model import Finding
 from kvdoc.report.terminal import safe
+from kvdoc.result import Result
+
+
+def top_prefix(result: Result) -> str:
+    """CI services place a finding from the top of the repository, which may be above the root."""
+    git = result.analysis.tree.git
+    return git.prefix if git else ""
 
 
 def full_text(finding: Finding) -> str:

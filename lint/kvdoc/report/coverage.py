@@ -4,11 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from kvdoc import paths
+from kvdoc.engine import Analysis
 from kvdoc.model import LACKING, Coverage, Figure, Outcome
 from kvdoc.prose import count
 from kvdoc.report.terminal import Paint
 from kvdoc.report.text import interface_changes
 from kvdoc.result import Result
+from kvdoc.walker.gaps import unread_languages
 
 METRICS = {
     "required": "packages that owe the section have it",
@@ -51,6 +53,13 @@ def the_rest(result: Result) -> str:
     return f"The {count(total, 'README')} without the field: {parts}." if total else ""
 
 
+def not_read(analysis: Analysis) -> list[str]:
+    """A line on the languages that the figures say nothing of, if there are any."""
+    counts = unread_languages(analysis.tree, analysis.found)
+    languages = ", ".join(f"{language} ({count(number, 'file')})" for language, number in counts.most_common())
+    return [f"Not read: {languages}. If the model sees it, list its package under `model-visible`."] if counts else []
+
+
 def reason(outcome: Outcome) -> str:
     """Why a package is lacking, in a few words."""
     if outcome.is_unreadable:
@@ -84,6 +93,7 @@ def render(result: Result, paint: Paint) -> Iterator[str]:
             o.path for o in outcomes if o.readme and o.status in ("exempt", "not-required") and not o.has_cache_field
         ]
         yield from [paint(f"Owing nothing: {', '.join(quiet)}.")] * (0 < len(quiet) <= 8)
+    yield from not_read(result.analysis)
     if result.since:
         yield from interface_changes(result.since, paint)
         for regression in result.since.regressions:

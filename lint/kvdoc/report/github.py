@@ -1,15 +1,13 @@
 """GitHub Actions workflow commands."""
 
-from kvdoc.report.ci import full_text
+from kvdoc.report.ci import full_text, top_prefix
 from kvdoc.report.terminal import Paint, safe
 from kvdoc.report.text import summary
 from kvdoc.result import Result
 
 
 def render(result: Result) -> str:
-    # GitHub places annotations from the top of the repository, which may be above the root.
-    git = result.analysis.tree.git
-    prefix = git.prefix if git else ""
+    prefix = top_prefix(result)
     lines = []
     for finding in result.findings:
         span = finding.span

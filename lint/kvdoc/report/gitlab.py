@@ -1,6 +1,6 @@
 """GitLab's Code Quality report."""
 
-from kvdoc.report.ci import fingerprinted, one_line
+from kvdoc.report.ci import fingerprinted, one_line, top_prefix
 from kvdoc.report.json import dumps
 from kvdoc.result import Result
 
@@ -13,7 +13,7 @@ def render(result: Result) -> str:
                 "check_name": finding.rule,
                 "fingerprint": fingerprint,
                 "severity": "major" if finding.severity == "error" else "minor",
-                "location": {"path": finding.span.path, "lines": {"begin": finding.span.line}},
+                "location": {"path": top_prefix(result) + finding.span.path, "lines": {"begin": finding.span.line}},
             }
             for finding, fingerprint in fingerprinted(result.findings)
         ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from kvdoc.model import LACKING, Coverage
 from kvdoc.prose import count, shorten
-from kvdoc.report.coverage import METRICS, by_folder, figures, reason, the_rest
+from kvdoc.report.coverage import METRICS, by_folder, figures, not_read, reason, the_rest
 from kvdoc.report.details import to_fix_first
 from kvdoc.report.terminal import safe
 from kvdoc.result import Result
@@ -27,6 +27,8 @@ def _lines(result: Result) -> Iterator[str]:
         yield f"| {metric} | {figure}{was} | {figure.percent} | {METRICS[metric]} |"
     if rest := the_rest(result):
         yield from ("", rest)
+    for line in not_read(result.analysis):
+        yield from ("", line)
     if since:
         changes = ([change.package, " and ".join(change.what)] for change in since.interface_changes)
         yield from _table("Interface changes", ["Package", "What changed"], changes)

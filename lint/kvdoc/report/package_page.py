@@ -88,6 +88,7 @@ def _tool_orders(package: Package) -> Iterator[str]:
 
 def _skipped(package: Package) -> Iterator[str]:
     yield from (f"{path} {source.skipped}" for path, source in package.sources.items() if source.skipped)
+    yield from (f"{path} {source.fault}" for path, source in package.sources.items() if source.fault)
     layout = package.layout
     code = [path for path in layout.files if files.suffix(path) in files.GRAMMARS]
     reasons = defaultdict(list)

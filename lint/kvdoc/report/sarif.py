@@ -1,12 +1,13 @@
 """SARIF 2.1.0, for code scanning."""
 
 import re
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 
 from kvdoc import __version__
-from kvdoc.model import Span
-from kvdoc.report.ci import fingerprinted, one_line
+from kvdoc.model import Finding, Span
+from kvdoc.report.ci import fingerprinted, one_line, top_prefix
 from kvdoc.report.json import dumps
 from kvdoc.report.rule_page import page, paragraphs
 from kvdoc.report.terminal import safe
@@ -31,18 +32,27 @@ def render(result: Result) -> str:
             for rule in rules
         ],
     }
+    lines = lru_cache(8)(lambda path: result.analysis.tree.text(path).split("\n"))
+
+    def location(span: Span) -> dict[str, Any]:
+        width = len("".join(lines(span.path)[span.line - 1 : span.line]))
+        region = {"startLine": span.line, "startColumn": span.column}
+        region |= {"endLine": span.line, "endColumn": max(width + 1, span.column)}
+        uri = quote(top_prefix(result) + span.path)
+        return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
     results = [
         {
             "ruleId": finding.rule,
             "ruleIndex": indexes[finding.rule],
             "level": finding.severity,
-            "message": _message(one_line(finding)),
-            "locations": [_location(finding.span)],
+            "message": {"text": _text(one_line(finding)) + _links(finding)},
+            "locations": [location(finding.span)],
             "relatedLocations": [
-                {"id": number, "message": _message(safe(related.note)), **_location(related.span)}
-                for number, related in enumerate(finding.related)
+                {"id": number, "message": {"text": _text(safe(related.note))}, **location(related.span)}
+                for number, related in enumerate(finding.related, 1)
             ],
-            "partialFingerprints": {"kvdoc/v1": fingerprint},
+            "partialFingerprints": {"primaryLocationLineHash": f"{fingerprint[:16]}:1", "kvdoc/v1": fingerprint},
         }
         for finding, fingerprint in fingerprinted(result.findings)
     ]
@@ -50,11 +60,12 @@ def render(result: Result) -> str:
     return dumps({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
 
 
-def _message(text: str) -> dict[str, str]:
+def _text(text: str) -> str:
     """`[text](target)` would be a link, and `{0}` a placeholder."""
-    return {"text": re.sub(r"\{\d+\}", r"{\g<0>}", text.replace("](", "\\]("))}
+    return re.sub(r"\{\d+\}", r"{\g<0>}", text.replace("](", "\\]("))
 
 
-def _location(span: Span) -> dict[str, Any]:
-    region = {"startLine": span.line, "startColumn": span.column}
-    return {"physicalLocation": {"artifactLocation": {"uri": quote(span.path)}, "region": region}}
+def _links(finding: Finding) -> str:
+    """GitHub shows a related location only if the message links to it."""
+    notes = (re.sub(r"[\[\]\\]", r"\\\g<0>", _text(safe(related.note))) for related in finding.related)
+    return "".join(f" [{note}]({number})." for number, note in enumerate(notes, 1))

@@ -13,7 +13,6 @@ from kvdoc.since import Since
 from kvdoc.walker.tree import Tree
 
 EXCERPT_WIDTH = 140
-MAX_LISTED = 10
 
 
 class Places:
@@ -59,11 +58,6 @@ def summary(result: Result, paint: Paint) -> Iterator[str]:
     if result.since:
         yield f"{count(len(result.since.changed), 'package')} changed since {paint(result.since.ref)}."
         yield from interface_changes(result.since, paint)
-    if result.fixed:
-        are = "is" if len(result.fixed) == 1 else "are"
-        yield f"{count(len(result.fixed), 'baseline finding')} {are} fixed; `kvdoc check --update-baseline` drops them:"
-        yield from (f"  {paint(f'{entry.path}: {entry.rule}')}" for entry in result.fixed[:MAX_LISTED])
-        yield from [f"  and {len(result.fixed) - MAX_LISTED} more"] * (len(result.fixed) > MAX_LISTED)
     errors, warnings = result.errors, len(result.findings) - result.errors
     tally = [count(number, noun) for number, noun in ((errors, "error"), (warnings, "warning")) if number]
     verdict = (

@@ -7,18 +7,20 @@ from typing import Any
 from ahocorasick_rs import AhoCorasick, Implementation
 from msgspec import convert
 
+from kvdoc.encoding import Unreadable
 from kvdoc.ignores import ignores_in
 from kvdoc.source.facts import Source, Strings
 from kvdoc.source.files import family_of
 from kvdoc.source.flow import find_flows
+from kvdoc.source.generated import is_generated
 from kvdoc.source.signals import Signal, as_signal, find_hits
 from kvdoc.source.strings import Folder
 from kvdoc.source.syntax import File, Language, spot_of
 
 MAX_LINE_LENGTH = 100 * 1024
-_GENERATED = re.compile(
-    r"(?im)^\s*(?://|#|/?\*)(?:.*(?:@generated|code generated .*do not edit|generated.{0,80}do not (?:edit|modify))"
-    r"|\W*(?:this (?:file|code) (?:is|was) |file )?(?:auto-?generated|automatically generated|generated (?:by|from)\b))"
+_TEST_MODULE = re.compile(
+    r'#\[cfg\((?:all\()?test\b[^\]]*\]\s*(?:#\[path\s*=\s*"([^"]+)"\]\s*|#\[[^\]]*\]\s*)*'
+    r"(?:pub(?:\(\w+\))? )?mod (\w+);"
 )
 
 
@@ -33,9 +35,21 @@ class CodeReader:
         self._words = cache(self._index_words)
 
     def source(self, text: str, grammar: str) -> Source:
-        if skipped := _why_generated(text):
-            return Source(skipped)
+        if is_generated(text):
+            return Source("says that it is generated")
+        if grammar == "rust" and re.search(r"(?m)^#!\[cfg\(test\)\]", text):
+            return Source("is compiled only for tests")
         family = family_of(grammar)
+        source = Source()
+        if _has_long_line(text):
+            # The other lines are still read. A long line matters only if some search could match in it.
+            lines = text.split("\n")
+            for at, line in enumerate(lines):
+                if len(line) > MAX_LINE_LENGTH:
+                    lines[at] = ""
+                    if self._words(family).find_matches_as_strings(line):
+                        source.fault, source.fault_line = "has a line past the limit of 100 KB", at + 1
+            text = "\n".join(lines)
         words = set(self._words(family).find_matches_as_strings(text, overlapping=True))
         file = File(text, grammar, self._language(family), words)
         ignores = [
@@ -44,9 +58,14 @@ class CodeReader:
             if "kvdoc" in comment.text()
             for ignore in ignores_in(comment.text(), *spot_of(comment))
         ]
-        return Source(
-            "", find_hits(file, self._signals(family)), find_flows(file) if self._follows_flows else [], ignores
-        )
+        source.hits, source.ignores = find_hits(file, self._signals(family)), ignores
+        if grammar == "rust":
+            source.test_modules = [path or name for path, name in _TEST_MODULE.findall(text)]
+        try:
+            source.flows = find_flows(file) if self._follows_flows else []
+        except Unreadable as error:
+            source.fault = str(error)
+        return source
 
     def strings(self, text: str, grammar: str) -> Strings:
         if _has_long_line(text):
@@ -69,10 +88,3 @@ class CodeReader:
 
 def _has_long_line(text: str) -> bool:
     return len(text) > MAX_LINE_LENGTH and max(map(len, text.split("\n"))) > MAX_LINE_LENGTH
-
-
-def _why_generated(text: str) -> str:
-    if _has_long_line(text):
-        return "has a line past the limit of 100 KB, so it is taken as generated"
-    head = text[:1200]
-    return "says that it is generated" if "generated" in head.lower() and _GENERATED.search(head) else ""

@@ -23,7 +23,14 @@ def read_data(text: str, *, is_yaml: bool) -> Data:
                 data.ignores += ignores_in(comment[0], number, comment.start() + 1)
     if not is_yaml or not ("toolOrder" in text or ("persona" in text and "{{" in text)):
         return data
-    for key, value in _members(text):
+    try:
+        members = list(_members(text))
+    except Unreadable as error:
+        # Other YAML that does not parse is some other tool's finding.
+        if re.search(r"(?m)^[ -]*(toolOrder|persona):", text):
+            data.fault, data.fault_line = str(error), error.line
+        return data
+    for key, value in members:
         if key is None or value.tag not in _PLAIN_TAGS:
             continue
         if key.value == "toolOrder" and isinstance(value.value, list):
@@ -39,7 +46,10 @@ def read_data(text: str, *, is_yaml: bool) -> Data:
 def read_prompt_file(text: str, *, is_yaml: bool) -> Strings:
     if not is_yaml:
         return Strings([Text(text, 1, extra_lines=text.count("\n"))])
-    scalars = (node for _, node in _members(text) if isinstance(node.value, str) and " " in node.value)
+    try:
+        scalars = [node for _, node in _members(text) if isinstance(node.value, str) and " " in node.value]
+    except Unreadable:
+        return read_prompt_file(text, is_yaml=False)
     texts = []
     for node in scalars:
         # A block scalar's text starts on the line after its `|` or `>`.
@@ -49,13 +59,10 @@ def read_prompt_file(text: str, *, is_yaml: bool) -> Strings:
 
 
 def _members(text: str) -> Iterator[tuple["Node | None", "Node"]]:
-    """Every node once, with its key. YAML that does not parse is some other tool's finding."""
+    """Every node once, with its key."""
     from kvdoc.yaml_nodes import compose
 
-    try:
-        pending: list[tuple[Node | None, Node]] = [(None, document) for document in compose(text)]
-    except Unreadable:
-        return
+    pending: list[tuple[Node | None, Node]] = [(None, document) for document in compose(text)]
     seen = set()
     while pending:
         key, node = pending.pop()

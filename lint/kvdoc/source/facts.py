@@ -52,8 +52,13 @@ class Flow(Struct, array_like=True, gc=False):
 
 
 class Source(Struct, array_like=True, gc=False):
-    # Why the file was not analysed.
+    # Why the file is no evidence, by its own word.
     skipped: str = ""
+    # Why it could not be read whole.
+    fault: str = ""
+    fault_line: int = 1
+    # The modules that it declares for tests only.
+    test_modules: list[str] = []
     hits: list[Hit] = []
     flows: list[Flow] = []
     ignores: list[Ignore] = []
@@ -73,6 +78,8 @@ class ToolOrder(Struct, array_like=True, gc=False):
 class Data(Struct, array_like=True, gc=False):
     """A YAML or TOML file."""
 
+    fault: str = ""
+    fault_line: int = 1
     tool_orders: list[ToolOrder] = []
     personas: list[Text] = []
     ignores: list[Ignore] = []

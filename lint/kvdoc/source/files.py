@@ -2,6 +2,8 @@
 
 import re
 
+from kvdoc import paths
+
 # JavaScript is read with the TSX grammar, so that one set of node kinds serves both languages.
 GRAMMARS = {
     **dict.fromkeys(("ts", "mts", "cts"), "typescript"),
@@ -33,12 +35,49 @@ OUTER_FOLDERS = BUILD_FOLDERS | frozenset(
 _UNSHIPPED_FOLDERS = (
     TEST_FOLDERS | FIXTURE_FOLDERS | EXAMPLE_FOLDERS | VENDOR_FOLDERS | {"generated", "__generated__", "_generated"}
 ) - {"archive"}
-_TEST_SUPPORT = re.compile(r"_*(?:test[-_]?(?:utils?|helpers?|support|data)|\w+[-_]tests|mocks)_*")
-_UNSHIPPED_NAME = re.compile(
-    r"[._-](?:test|tests|spec|test-d|spec-d|e2e|bench|stories|fixture|fixtures|example|min|bundle|gen|generated|pb2?|pb2_grpc)"
-    r"\.\w+$|\.d\.[cm]?ts$|^(?:test_.*\.py|conftest\.py|tests?\.\w+|examples?\.\w+|test[-_]?(?:utils|helpers)\.\w+)$"
+_TEST_SUPPORT = re.compile(
+    r"_*(?:test[-_]?(?:utils?|helpers?|support|data)|mocks"
+    r"|(?:unit|integration|e2e|smoke|functional|acceptance|live|standard)[-_]tests)_*"
 )
+# The names that each ecosystem's test runners and generators use. A word elsewhere in a name means nothing.
+_JAVASCRIPT_NAMES = re.compile(
+    r"\.(?:tests?|spec|vitest|test-d|spec-d|e2e|e2e-spec|cy|bench|stories|fixtures?|example|min|bundle|gen|generated)"
+    r"\.\w+$|\.d\.[cm]?ts$|_(?:test|pb)\.\w+$|^(?:test|examples?|test[-_]?(?:utils|helpers))\.\w+$"
+)
+_UNSHIPPED_NAMES = {
+    "typescript": _JAVASCRIPT_NAMES,
+    "tsx": _JAVASCRIPT_NAMES,
+    "python": re.compile(r"^test_|_test\.py$|_pb2(?:_grpc)?\.py$|^(?:conftest|tests?|examples?)\.py$"),
+    "go": re.compile(r"_test\.go$|\.(?:pb|gen)\.go$"),
+}
 _DOCUMENT_NAME = re.compile(r"(?i)readme|changelog|changes\b|history\.|licen[cs]e|contributing|notice|requirements")
+# Source that kvdoc has no reader for.
+OTHER_LANGUAGES = {
+    "java": "Java",
+    "kt": "Kotlin",
+    "scala": "Scala",
+    "clj": "Clojure",
+    "cs": "C#",
+    "fs": "F#",
+    "rb": "Ruby",
+    "php": "PHP",
+    "swift": "Swift",
+    "dart": "Dart",
+    "ex": "Elixir",
+    "erl": "Erlang",
+    "hs": "Haskell",
+    "ml": "OCaml",
+    "lua": "Lua",
+    "zig": "Zig",
+    "jl": "Julia",
+    "r": "R",
+    "c": "C",
+    "cc": "C++",
+    "cpp": "C++",
+    "vue": "Vue",
+    "svelte": "Svelte",
+    "ipynb": "Jupyter",
+}
 
 
 def suffix(path: str) -> str:
@@ -57,7 +96,8 @@ def why_unshipped(inner_path: str) -> str:
         outer = depth == 0 and folder in OUTER_FOLDERS
         if outer or folder in _UNSHIPPED_FOLDERS or folder[0] == "." or _TEST_SUPPORT.fullmatch(folder):
             return f"in a `{folder}` folder"
-    return "named as a test, example, declaration or generated file" if _UNSHIPPED_NAME.search(name) else ""
+    convention = _UNSHIPPED_NAMES.get(GRAMMARS.get(suffix(name), ""))
+    return "named as a test, example, declaration or generated file" if convention and convention.search(name) else ""
 
 
 def is_test_data(path: str) -> bool:
@@ -66,6 +106,17 @@ def is_test_data(path: str) -> bool:
     return in_tests or re.search(r"[._-](test|spec|fixture|snapshot)\.", name) is not None
 
 
-def may_hold_prompt(path: str) -> bool:
-    name = path.rpartition("/")[2]
-    return suffix(name) in TEXT_SUFFIXES and not _DOCUMENT_NAME.match(name)
+def may_hold_prompt(inner_path: str) -> bool:
+    """A changelog or a licence stands at the top of its package. Further down, such a name may be a prompt's."""
+    is_document = "/" not in inner_path and _DOCUMENT_NAME.match(inner_path)
+    return suffix(inner_path) in TEXT_SUFFIXES and not is_document
+
+
+def rust_module_paths(declarer: str, module: str) -> tuple[str, str]:
+    """The file and the folder of a module, given by its name or its `#[path]`."""
+    folder, _, name = declarer.rpartition("/")
+    if module.endswith(".rs"):
+        file = paths.resolve(folder, module)
+        return file, file.removesuffix(".rs") + "/"
+    stem = paths.resolve(folder, module) if name in ("lib.rs", "main.rs", "mod.rs") else f"{declarer[:-3]}/{module}"
+    return stem + ".rs", stem + "/"

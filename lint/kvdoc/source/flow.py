@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
+from kvdoc.encoding import Unreadable
 from kvdoc.source.facts import Flow
 from kvdoc.source.reach import follows_history, loops_around, reaching
 from kvdoc.source.scopes import Scopes
@@ -15,6 +16,7 @@ from kvdoc.source.syntax import File, Origin, Sink, spot_of
 # These hazards travel in text. The others belong to a list as a whole, whatever its items are.
 TEXT_HAZARDS = ("volatile", "flattened")
 MAX_STEPS = 100_000
+MAX_ORDERED_BINDINGS = 100
 EVERY_FIELD = "*"
 _TEXT_FIELD = re.compile(r"(?i)text|content|prompt|description|system|instruction|parts")
 _LATER_ROLE = re.compile(r"""role["']?\s*[:=]\s*["'](?:user|assistant|tool)["']""")
@@ -62,6 +64,7 @@ class _Walk:
         self.in_text = hazard in TEXT_HAZARDS
         self.origins = origins
         self.budget = MAX_STEPS
+        self.crowded: set[tuple[object, str]] = set()
         for node in origins:
             if subject := node.get_match("CHANGED"):
                 scopes.note_change(node, subject)
@@ -73,7 +76,9 @@ class _Walk:
             if not (sink.message and follows_history(self.scopes, node))
         )
         seen: set[tuple[SgNode, str, SgNode | None]] = set()
-        while queue and self.origins and self.budget > 0:
+        while queue and self.origins:
+            if self.budget <= 0:
+                raise Unreadable(f"is past the limit of {MAX_STEPS:,} steps for following its values")
             step = queue.popleft()
             key = step.node, step.field, step.call.node if step.call else None
             if key in seen:
@@ -190,6 +195,12 @@ class _Walk:
     def _from_variable(self, step: Step, name: str = "") -> Iterator[Step]:
         variable = self.scopes.variable(step.node, name)
         known = self.scopes.bindings.get(variable, [])
+        if len(known) > MAX_ORDERED_BINDINGS:
+            # Going back from each use would take quadratic time, so all the values count, once.
+            if (variable, step.field) not in self.crowded:
+                self.crowded.add((variable, step.field))
+                yield from (self._to(step, binding.value) for binding in known)
+            return
         bindings, overwritten, cost = reaching(self.scopes, step.node, known, sorting_clears=self.hazard == "unordered")
         self.budget -= cost
         for binding in bindings:

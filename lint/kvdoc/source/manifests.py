@@ -3,6 +3,8 @@
 import re
 
 MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "setup.py")
+# These mark an application that is not packaged.
+LOOSE_MANIFESTS = ("requirements.txt", "Pipfile", "setup.cfg", "environment.yml", "deno.json", "deno.jsonc")
 WORKSPACE_FILES = ("pnpm-workspace.yaml", "go.work", "lerna.json")
 
 

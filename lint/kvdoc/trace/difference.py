@@ -1,6 +1,5 @@
 """Names the first difference between two requests, and counts what it costs."""
 
-import re
 from typing import Any
 
 from msgspec import Struct
@@ -9,12 +8,12 @@ from msgspec.json import encode
 from kvdoc.trace.call import member
 from kvdoc.trace.pairing import Pair
 from kvdoc.trace.request import Request, shared_length
+from kvdoc.trace.secrets import MASK, is_secret, masked, masked_text
 
 CONTEXT = 24
 EXCERPT = 72
 OWNER_CONTEXT = 200
-# A signed URL carries its credentials in the query.
-_QUERY = re.compile(r"(?<=[\w/])\?[\w%.~&-]{1,200}=[^\s\"']*")
+ANOTHER_SECRET = " (a hidden value differs)"
 
 
 class Difference(Struct):
@@ -49,7 +48,7 @@ def history_difference(old: Request, new: Request, at: int) -> Difference | None
     where = f"{new.list_name}[{new.leading + at}]"
     moved_up = new.messages[at] in old.messages[at + 1 :] and (old.messages[at] not in new.messages[at:] or not at)
     if moved_up or (at == len(old.messages) - 1 and new.messages[at].role == "assistant" != old.messages[at].role):
-        texts = [str(member(message, "content") or _shown(message)) for message in (before, after)]
+        texts = [_shown(member(message, "content") or message) for message in (before, after)]
         return Difference("history-dropped", where, _clip(texts[0]), _clip(texts[1]), offset)
     if at == len(old.messages) - 1 and _extends(before, after):
         return None
@@ -100,26 +99,35 @@ def _tools(old: Request, new: Request) -> Difference:
 def _inside(cause: str, where: str, old: Any, new: Any, offset: int) -> Difference:
     """Goes down to the first value that differs."""
     offset += shared_length(encode(old), encode(new))
+    secret = False
     while True:
         if isinstance(old, dict) and isinstance(new, dict):
             key = next((key for key in {**old, **new} if encode(old.get(key)) != encode(new.get(key))), None)
             if key is None:
                 return Difference(cause, where, _clip(", ".join(old)), _clip(", ".join(new)), offset)
-            where, old, new = f"{where}.{key[:40]}", old.get(key), new.get(key)
+            # Under `properties`, a key is a parameter's name.
+            secret = secret or (is_secret(key) and not where.endswith(".properties"))
+            where, old, new = f"{where}.{masked_text(key)[:40]}", old.get(key), new.get(key)
         elif isinstance(old, list) and isinstance(new, list):
             at = shared_length([encode(item) for item in old], [encode(item) for item in new])
             where, old, new = f"{where}[{at}]", next(iter(old[at:]), None), next(iter(new[at:]), None)
+        elif secret:
+            before, after = ("(absent)" if value is None else MASK for value in (old, new))
+            return Difference(cause, where, before, after + ANOTHER_SECRET, offset)
         else:
-            return _between(cause, where, _shown(old), _shown(new), offset)
+            before, after = (value if isinstance(value, str) else _shown(value) for value in (old, new))
+            return _between(cause, where, before, after, offset)
 
 
 def _between(cause: str, where: str, old: str, new: str, offset: int) -> Difference:
-    if (masked := [_QUERY.sub("?…", text) for text in (old, new)])[0] == masked[1]:
-        # The change is in a query, so the excerpts show only which URL it is.
-        end = len(_QUERY.sub("?…", old[: shared_length(old, new)]))
-        excerpt = "…" + masked[0][max(end - EXCERPT + CONTEXT, 0) : end + 1]
-        return Difference(cause, where, excerpt, excerpt + " (another query)", offset)
-    old, new = masked
+    hidden = masked_text(old), masked_text(new)
+    if hidden[0] == hidden[1]:
+        # The excerpts can show only what leads up to it.
+        lead = masked_text(old[: shared_length(old, new)])
+        end = hidden[0].find(MASK, max(shared_length(lead, hidden[0]) - 1, 0))
+        excerpt = "…" + hidden[0][max(end - EXCERPT + CONTEXT, 0) : end + 1]
+        return Difference(cause, where, excerpt, excerpt + ANOTHER_SECRET, offset)
+    old, new = hidden
     start = shared_length(old, new)
     tail = shared_length(old[start:][::-1], new[start:][::-1])
     left = max(start - CONTEXT, 0)
@@ -146,9 +154,10 @@ def _extends(old: Any, new: Any) -> bool:
 
 
 def _shown(value: Any) -> str:
-    return value if isinstance(value, str) else "(absent)" if value is None else encode(value).decode()
+    if value is None:
+        return "(absent)"
+    return masked_text(value) if isinstance(value, str) else encode(masked(value)).decode()
 
 
 def _clip(text: str) -> str:
-    text = _QUERY.sub("?…", text)
     return text if len(text) <= EXCERPT else text[:EXCERPT] + "…"

@@ -10,7 +10,7 @@ from kvdoc import paths
 from kvdoc.package import Layout
 from kvdoc.settings import Settings
 from kvdoc.source import files
-from kvdoc.source.manifests import MANIFESTS, WORKSPACE_FILES, declares_package, declares_workspace
+from kvdoc.source.manifests import LOOSE_MANIFESTS, MANIFESTS, WORKSPACE_FILES, declares_package, declares_workspace
 from kvdoc.walker.listing import gitignore
 from kvdoc.walker.tree import Tree
 
@@ -38,6 +38,15 @@ class Discovery(Struct):
     # Folders with a manifest that are not packages, and why.
     passed_over: dict[str, str]
     exclude: "GitIgnoreSpec | None"
+    # The folders that a sparse checkout lacks files of.
+    sparse: set[str]
+
+    def excludes(self, path: str) -> bool:
+        return self.exclude is not None and self.exclude.match_file(path)
+
+    def has_match(self, pattern: str, *, with_passed_over: bool) -> bool:
+        folders = [*self.layouts, *self.sparse, *(self.passed_over if with_passed_over else [])]
+        return any(paths.matches(pattern, folder) for folder in folders)
 
 
 def discover(tree: Tree, settings: Settings, named: list[str]) -> Discovery:
@@ -56,16 +65,15 @@ def discover(tree: Tree, settings: Settings, named: list[str]) -> Discovery:
     }
     outside = Layout("", "")
     _assign_files(survey, layouts, outside)
-    ancestors = {above for folder in layouts for above in _above(folder)}
     if settings.packages is None:
-        for folder in _workspace_roots(survey, layouts, ancestors):
-            outside.files += layouts.pop(folder).files
-            passed_over[folder] = "it is the root of a workspace"
+        _imply_packages(survey, layouts, outside, passed_over)
     # Outside packages, only YAML is read.
     outside.files = [path for path in outside.files if files.suffix(path) in files.YAML_SUFFIXES]
-    between = ancestors - layouts.keys() - {"."}
+    declared = {folder for folder, layout in layouts.items() if not layout.implied}
+    between = {above for folder in declared for above in _above(folder)} - declared - {"."}
     indexes = [readme for folder in sorted(between) if (readme := _readme(folder, listing.get(folder, [])))]
-    return Discovery(layouts, outside, indexes, passed_over, survey.exclude)
+    sparse = {above for path in tree.not_checked_out for above in _above(path)}
+    return Discovery(dict(sorted(layouts.items())), outside, indexes, passed_over, survey.exclude, sparse)
 
 
 class _Survey:
@@ -121,11 +129,12 @@ class _Survey:
             listed = paths.first_match(self.patterns, folder) and not self.is_installed(folder)
             return "" if listed else "`packages` does not list it"
         # Inside a named folder, the guesswork starts afresh, unless the folder holds real packages as it is.
-        why = self._guess(".", folder)
+        why = self.guess(".", folder)
         start = next((named for named in self.named if why and paths.is_within(folder, named)), None)
-        return self._guess(start, folder) if start and self._guess(".", start + "/x") else why
+        return self.guess(start, folder) if start and self.guess(".", start + "/x") else why
 
-    def _guess(self, start: str, folder: str) -> str:
+    def guess(self, start: str, folder: str) -> str:
+        """Why the names from `start` down to a folder say that it holds no shipped code."""
         if folder == start:
             return ""
         if self._is_in_environment(folder):
@@ -172,6 +181,33 @@ def _assign_files(survey: _Survey, layouts: dict[str, Layout], outside: Layout) 
                     layout.translations.append(path)
             elif lower.rpartition(".")[2] in _READ_SUFFIXES and not survey.is_excluded(path):
                 layout.files.append(path)
+
+
+def _imply_packages(survey: _Survey, layouts: dict[str, Layout], outside: Layout, passed_over: dict[str, str]) -> None:
+    """Gives a package to the source that lies between the declared ones."""
+    ancestors = {above for folder in layouts for above in _above(folder)}
+    roots = {folder: layouts.pop(folder) for folder in _workspace_roots(survey, layouts, ancestors)}
+    outside.files += [path for root in roots.values() for path in root.files]
+    holders = {".": ""} | {folder: root.manifest for folder, root in roots.items()}
+    for folder, names in survey.listing.items():
+        for name in LOOSE_MANIFESTS:
+            if name in names and not holders.get(folder) and not survey.guess(".", folder):
+                holders[folder] = paths.child(folder, name)
+    implied = {folder: Layout(folder, manifest, implied=bool(layouts)) for folder, manifest in holders.items()}
+    for path in outside.files:
+        layout = implied[paths.nearest(path, implied) or "."]
+        is_set_aside = paths.nearest(path, passed_over) or survey.guess(
+            layout.path, paths.child(paths.parent(path), "x")
+        )
+        if files.suffix(path) not in files.YAML_SUFFIXES and not is_set_aside:
+            layout.files.append(path)
+    for folder, layout in implied.items():
+        if folder not in layouts and (code := layout.code()):
+            layout.manifest = layout.manifest or code[0]
+            layout.readme = _readme(folder, survey.listing.get(folder, []))
+            layouts[folder] = layout
+        elif folder in roots:
+            passed_over[folder] = "it is the root of a workspace, with no source of its own"
 
 
 def _workspace_roots(survey: _Survey, layouts: dict[str, Layout], ancestors: set[str]) -> list[str]:

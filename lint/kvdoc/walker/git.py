@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 from typing import IO, cast
 
 from kvdoc.model import UserError
@@ -12,6 +13,10 @@ SUBMODULE_MODE = "160000"
 
 
 class GitError(UserError):
+    pass
+
+
+class GitMissing(GitError):
     pass
 
 
@@ -32,7 +37,7 @@ class Git:
         try:
             return subprocess.Popen(command, cwd=self.top, stdin=pipe, stdout=pipe, stderr=pipe)
         except OSError as error:
-            raise GitError(f"cannot run git: {error.strerror}") from None
+            raise GitMissing(f"cannot run git: {error.strerror}") from None
 
     def start_listing(self, *arguments: str) -> "subprocess.Popen[bytes]":
         return self.start(*arguments, "--", self.prefix or ".")
@@ -41,7 +46,7 @@ class Git:
     def output(process: "subprocess.Popen[bytes]") -> str:
         out, errors = process.communicate()
         if process.returncode:
-            raise GitError("git failed: " + errors.decode(errors="replace").strip())
+            raise GitError("git failed: " + " ".join(errors.decode(errors="replace").split()))
         return out.decode(errors="replace")
 
     def merge_base(self, ref: str) -> str:
@@ -61,6 +66,27 @@ class Git:
             )
             raise UserError(f"`{ref}` and HEAD have no merge base. {remedy}") from None
 
+    def filtered(self, listed: list[str]) -> set[str]:
+        """The files whose content on disk a filter makes, so that a blob's id says nothing of it."""
+        process = self.start("check-attr", "-z", "--stdin", "filter", "working-tree-encoding")
+        asked = "".join(f"{self.prefix}{path}\0" for path in listed)
+        fields = process.communicate(asked.encode())[0].decode(errors="replace").split("\0")
+        answers = zip(fields[::3], fields[2::3], strict=False)
+        return {path.removeprefix(self.prefix) for path, value in answers if value not in ("unspecified", "unset")}
+
+    def smudged(self, name: str, path: str) -> bytes:
+        """A blob as a checkout would write it."""
+        process = self.start("cat-file", "--filters", f"--path={self.prefix}{path}", name)
+        data, errors = process.communicate()
+        if process.returncode:
+            raise GitError(f"git cannot give the content of {path}: {errors.decode(errors='replace').strip()}")
+        return data
+
+    def close(self) -> None:
+        if process := self._readers.pop(os.getpid(), None):
+            process.kill()
+            process.wait()
+
     def blob(self, name: str, limit: int) -> bytes:
         """At most `limit` bytes of it."""
         # A forked worker must not share its parent's pipe.
@@ -68,11 +94,12 @@ class Git:
             os.getpid(), self.start("cat-file", "--batch")
         )
         ask, answer = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
-        ask.write(name.encode() + b"\n")
-        ask.flush()
+        with suppress(BrokenPipeError):
+            ask.write(name.encode() + b"\n")
+            ask.flush()
         header = answer.readline().split()
         if len(header) != 3:
-            raise FileNotFoundError(2, "git does not hold its content")
+            raise GitError(f"git does not hold object {name[:12]}. In a partial clone, fetch it while online.")
         size = int(header[2])
         data = answer.read(min(size, limit))
         left = size - len(data) + 1

@@ -1,15 +1,16 @@
 """Lists the files of a work tree, an index or a commit."""
 
 import os
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from kvdoc import paths
 from kvdoc.model import UserError
 from kvdoc.source.files import INSTALLED_FOLDERS
-from kvdoc.walker.git import LINK_MODE, SUBMODULE_MODE, Git, GitError
+from kvdoc.walker.git import LINK_MODE, SUBMODULE_MODE, Git, GitMissing
 from kvdoc.walker.root import Place
 from kvdoc.walker.tree import Tree
 
@@ -54,6 +55,10 @@ class PendingTree:
                 self._collect_changes(wait=staged or self._git_ids)
                 self._running[1].kill()
                 tree = _from_index(Tree(root, git), index, self._changes, "".join(untracked), self._staged_content)
+                if staged:
+                    _drop_intended(tree, self._changes or "")
+                if _may_have_filters(tree, git):
+                    tree.mark_filtered(git.filtered(list(tree.ids)))
         tree.is_index = staged
         # A folder named on the command line is entered even where git ignores it.
         for folder in [] if staged else [".", *self._place.folders]:
@@ -70,7 +75,7 @@ class PendingTree:
         """Without git, the disk gives the same list. Only the index has no substitute."""
         try:
             yield
-        except GitError:
+        except GitMissing:
             if self._staged:
                 raise
             self._git = None
@@ -82,6 +87,7 @@ def commit_tree(place: Place, ref: str) -> Tree:
         raise UserError(f"--since needs a git repository, and {place.root} is not in one.")
     git = Git(place.top, place.root)
     tree = Tree(place.root, git)
+    tree.is_commit = True
     for record in git.output(git.start_listing("ls-tree", "-r", "-z", git.merge_base(ref))).split("\0")[:-1]:
         about, _, path = record.partition("\t")
         mode, _, blob = about.split()
@@ -130,6 +136,25 @@ def _from_index(tree: Tree, index: str, changes: str | None, untracked: str, sta
             ids[path] = ""
     ids.update((path[cut:], "") for path in untracked.split("\0")[:-1] if path[-1] != "/")
     return tree
+
+
+def _drop_intended(tree: Tree, changes: str) -> None:
+    """`git add -N` lists a file in the index, but a commit leaves it out."""
+    fields = changes.split("\0")
+    for change, path in zip(fields[::2], fields[1::2], strict=False):
+        if change == "A" and tree.git:
+            tree.ids.pop(path.removeprefix(tree.git.prefix), None)
+
+
+def _may_have_filters(tree: Tree, git: Git) -> bool:
+    """Asking git about every file takes time, and most repositories name no filter."""
+    names = [tree.on_disk(path) for path in tree.ids if path.endswith(".gitattributes")]
+    names += [f"{git.top}/.gitattributes", f"{git.top}/.git/info/attributes"]
+    for name in filter(os.path.isfile, names):
+        with suppress(OSError), open(name, "rb") as stream:
+            if re.search(b"filter=|working-tree-encoding=", stream.read()):
+                return True
+    return False
 
 
 def _gone(tree: Tree) -> Iterator[str]:

@@ -24,6 +24,8 @@ class Tree:
         self.ids: dict[str, str] = {}
         self.git = git
         self.is_index = False
+        self.is_commit = False
+        self.filtered: set[str] = set()
         self.not_checked_out: set[str] = set()
         self._listed_at = time.time_ns()
         # The blob of each file that is read from git and not from the disk, and which of those are links.
@@ -53,7 +55,9 @@ class Tree:
         """A config or a baseline, or None if there is none. One on disk counts even if it is not listed."""
         if path in self.in_git:
             return self.read(path, MAX_DOCUMENT_BYTES)
-        return read_document(self.on_disk(path)) if os.path.lexists(self.on_disk(path)) else None
+        if self.is_commit or not os.path.lexists(self.on_disk(path)):
+            return None
+        return read_document(self.on_disk(path))
 
     def text(self, path: str) -> str:
         """The text, as far as it can be read."""
@@ -96,12 +100,19 @@ class Tree:
         listing = "\0".join([f"{path}\0{ids[path] or self.id_of(path)}" for path in files])
         return hashlib.sha1(listing.encode(errors="replace"), usedforsecurity=False).digest()
 
+    def mark_filtered(self, filtered: set[str]) -> None:
+        """These files go by the hash of what their filter gives, not by their blob."""
+        self.filtered = filtered & self.ids.keys()
+        self.ids.update(dict.fromkeys(self.filtered, ""))
+
     def replace(self, path: str, data: bytes) -> None:
         self.overlay[path] = data
         self.ids[path] = blob_id(data)
 
     def _from_git(self, path: str, limit: int) -> bytes:
         assert self.git
+        if path in self.filtered and path not in self.git_links:
+            return self.git.smudged(self.in_git[path], path)
         for _ in range(MAX_LINK_HOPS):
             if path not in self.git_links:
                 return self.git.blob(self.in_git[path], limit + 1) if path in self.in_git else self.read(path, limit)

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import chain
 
 from kvdoc import paths
 from kvdoc.model import Finding
@@ -25,6 +26,7 @@ def stale_exemption(outside: Package) -> Iterator[Finding]:
     for key, listed in (("exempt", outside.settings.exempt), ("short-form", outside.settings.short_form)):
         for pattern, listing in listed.items():
             known = outside.project.layouts
-            if pattern not in known and not any(paths.matches(pattern, path) for path in known):
+            folders = chain(known, outside.project.sparse)
+            if pattern not in known and not any(paths.matches(pattern, path) for path in folders):
                 message = f"`{key}` lists {pattern}, which is not a package{did_you_mean(pattern, known)}"
                 yield Finding(listing.span, message, "Correct the path, or remove the entry.", f"{key}/{pattern}")

@@ -28,7 +28,9 @@ def findings(package: Package, hazard: str, message: Callable[[Flow], str], advi
             steps = [Related(span, "it passes through here") for span in rest[:-1][:MAX_STEPS_SHOWN]]
             steps += [Related(span, f"it reaches the {flow.sink} here") for span in rest[-1:]]
             subject = f"{flow.sink}/{''.join(flow.code.split())[:60]}"
-            yield Finding(origin, message(flow), advice, subject, (*steps, *_promise(package)))
+            marks = ("daily",) if flow.daily else ("daily", "any time")
+            related = (*steps, *_promise(package))
+            yield Finding(origin, message(flow), advice, subject, related, marks=marks if hazard == "volatile" else ())
 
 
 def history_findings(package: Package, hazard: str, message: str, advice: str) -> Iterator[Finding]:

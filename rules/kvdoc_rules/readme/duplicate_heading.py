@@ -11,7 +11,7 @@ def duplicate_heading(package: Package) -> Iterator[Finding]:
     """The section, an entry's title, or a field of one entry appears twice.
 
     Readers and links find only the first, and the two drift apart. Without entry headings, a repeated field starts
-    a new entry and is no fault.
+    a new entry and is no fault, except in the short form under `strict`.
 
     Bad, `README.md`:
 
@@ -29,6 +29,9 @@ def duplicate_heading(package: Package) -> Iterator[Finding]:
         yield from _repeats(package, sections, "", "Merge the two sections.")
     titles = [(slug(e.title) or e.title, e.heading) for e in readme.entries if e.heading]
     yield from _repeats(package, titles, "", "Give each entry its own title.")
+    if readme.short_form and package.settings.strict:
+        yield from _repeats(package, [(field.name, field.label) for field in readme.fields()], "", "Merge the two.")
+        return
     for entry in readme.entries:
         labels = [(field.name, field.label) for field in entry.fields]
         yield from _repeats(package, labels, entry.title, "Merge the two, or start a new entry with a `###` heading.")

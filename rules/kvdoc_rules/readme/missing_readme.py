@@ -31,7 +31,7 @@ def missing_readme(package: Package) -> Iterator[Finding]:
 
         ## Model Experience
     """
-    if package.layout.readme is None and (package.status == "missing" or package.settings.strict):
+    if package.layout.readme is None and (package.status == "missing" or package.is_strict):
         why = "is model-visible but has" if package.evidence else "has"
         yield Finding(
             Span(package.layout.manifest),

@@ -42,7 +42,7 @@ def missing_section(package: Package) -> Iterator[Finding]:
         ## Model Experience
     """
     readme = package.readme
-    headless = package.settings.strict and readme.section is None and not package.exemption
+    headless = package.is_strict and readme.section is None and not package.exemption
     if not package.layout.readme or readme.fault or not (package.status == "missing" or headless):
         return
     line, fixable = readme.start, readme.unclosed is None

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from kvdoc.model import Edit, Finding
 from kvdoc.package import Package
-from kvdoc.readme.facts import Block, Entry, Field, Readme, slug
+from kvdoc.readme.facts import Block, Entry, Field, Readme, is_in_other_chapter, slug
 from kvdoc.rule import rule
 from kvdoc_rules.readme.scaffold import padded
 
@@ -135,6 +135,9 @@ def _can_rewrite(readme: Readme, block: Block) -> bool:
     if block.markup == "html" and not re.fullmatch(r"(?i)\s*(<h\d[^<>]*>((?!</?h\d).)*</h\d>|#+ .*)\s*", block.raw):
         return False
     if block.kind == "label" and block.raw.lstrip().startswith("<") and not re.match(r"\s*<(b|strong)>", block.raw):
+        return False
+    # Lowering it would put it under its neighbour.
+    if readme.section is None and is_in_other_chapter(block, readme.outline):
         return False
     if block is readme.section and block.kind == "label":
         return readme.statement is None or readme.statement.line > block.line

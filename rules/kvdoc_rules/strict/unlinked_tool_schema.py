@@ -57,6 +57,6 @@ def unlinked_tool_schema(package: Package) -> Iterator[Finding]:
         for link in dict.fromkeys(link for link in links if link not in known):
             message, advice = f"{path} has no section `#{link}`{did_you_mean(link, known)}", "Correct the link."
             if catalog is None or catalog.fault:
-                message = f"the tool catalog {path} {catalog.fault if catalog else 'does not exist'}"
+                message = f"the tool catalog {path} {catalog.fault if catalog else 'is not checked out'}"
                 advice = "Restore it, or correct `tool-catalog` in .kvdoc.yaml."
             yield Finding(package.at(field.body[0].line), message, advice, f"{entry.title}#{link}")

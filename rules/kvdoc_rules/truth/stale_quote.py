@@ -58,6 +58,9 @@ def stale_quote(package: Package) -> Iterator[Finding]:
                 entry.title,
                 (Related(Span(drift.path, drift.line), "the nearest source text is here"),),
             )
+        elif match.too_repetitive:
+            message = "this quote is not in the source as it stands, and is too repetitive to compare word by word"
+            yield Finding(package.at(block.line + 1), message, "Copy the source's text, or quote less.", entry.title)
         elif not match.held and _is_system_prompt(entry, block):
             for span, _ in list(own_prompts(package))[:1]:
                 yield Finding(

@@ -1,0 +1,30 @@
+from collections.abc import Iterator
+
+from kvdoc.model import Finding
+from kvdoc.package import Package
+from kvdoc.rule import rule
+
+
+@rule("stale-baseline", "baseline")
+def stale_baseline(outside: Package) -> Iterator[Finding]:
+    """A finding that the baseline knows is gone, and its entry is still there.
+
+    The entry would let the same fault come back unseen. This finding is never more severe than the entry's own rule.
+    `--fix` drops the entry. Entries for files that a sparse checkout lacks are left alone.
+
+    Bad, `.kvdoc-baseline.json`:
+
+        {"version": 1, "findings": [{"path": "README.md", "rule": "missing-section", "subject": ""}]}
+
+    Good, `.kvdoc-baseline.json`:
+
+        {"version": 1, "findings": []}
+    """
+    for span, entry in outside.fixed_entries:
+        yield Finding(
+            span,
+            f"{entry.rule} in {entry.path} is fixed, but the baseline still excuses it",
+            "`kvdoc check --fix` drops the entry, so that the fault cannot come back.",
+            subject="/".join(entry.identity),
+            fixable=True,
+        )
