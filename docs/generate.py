@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from kvdoc import builtin
-from kvdoc.cache import Cache
+from kvdoc.base import builtin
+from kvdoc.base.cache import Cache
 from kvdoc.config.schema import config_schema
 from kvdoc.report.rule_page import reference
 from kvdoc_rules.registry import RULESET

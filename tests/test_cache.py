@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from kvdoc import cache
+from kvdoc.base import cache
 from project import FULL, KVDOC, README, Project
 
 
@@ -57,7 +57,7 @@ def test_runs_at_once_and_killed_runs_change_nothing(large):
 
 def test_a_dead_worker_changes_nothing(large, monkeypatch):
     expected = large.json("--no-cache")
-    monkeypatch.setattr("kvdoc.pool._work", lambda *_: os._exit(1))
+    monkeypatch.setattr("kvdoc.read.pool._work", lambda *_: os._exit(1))
     assert large.json("--no-cache") == expected
 
 
@@ -95,6 +95,6 @@ def test_spawned_workers_give_the_same_result(large, monkeypatch):
     """Other platforms cannot fork, so the readers must survive pickling."""
     # The first file is source, so that its parser is loaded before the workers start.
     expected = large.package(None).json("--no-cache")
-    monkeypatch.setattr("kvdoc.pool.FORKS", False)
+    monkeypatch.setattr("kvdoc.read.pool.FORKS", False)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: {0, 1})
     assert large.json("--no-cache") == expected

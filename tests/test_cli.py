@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
+from kvdoc.base.model import Figure
 from kvdoc.cli.app import run
-from kvdoc.model import Figure
 from project import FULL, KVDOC
 
 WARNED = FULL.replace("Token effect", "token effect")
@@ -151,7 +151,7 @@ def test_a_run_that_lasts_shows_progress_on_a_terminal(project, monkeypatch):
     for name in "abc":
         project.package(FULL + name, name=name)
     monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr("kvdoc.pool.PROGRESS_AFTER_SECONDS", -1)
+    monkeypatch.setattr("kvdoc.read.pool.PROGRESS_AFTER_SECONDS", -1)
     monkeypatch.chdir(project.root)
     monkeypatch.setattr("sys.stderr", terminal := Terminal())
     assert run(["check"]) == 0 and "Reading" in terminal.getvalue()

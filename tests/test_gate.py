@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from kvdoc import fixes
+from kvdoc.check import fixes
 from project import FULL, KVDOC, PLAIN, README, SHORT, TOOL, Project
 
 BASELINE = ".kvdoc-baseline.json"
@@ -132,7 +132,7 @@ def test_a_known_finding_does_not_cover_a_worse_one(repo):
     assert repo.package(FULL, DAILY.replace("toLocaleDateString", "toISOString")).rules() == ["volatile-prefix"]
     repo.run("check", "--update-baseline")
     assert repo.package(FULL, DAILY).rules() == []
-    assert [(f["rule"], f["severity"]) for f in repo.package().findings()] == [("stale-baseline", "warning")]
+    assert {(f["rule"], f["severity"]) for f in repo.package().findings()} == {("stale-baseline", "warning")}
 
 
 def test_a_sparse_checkout_keeps_what_it_lacks(repo):

@@ -11,10 +11,10 @@ import yaml
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from kvdoc.encoding import Unreadable
-from kvdoc.readme.facts import FIELDS, SECTION
-from kvdoc.readme.names import Names
-from kvdoc.readme.parse import parse_closely, parse_readme
+from kvdoc.base.encoding import Unreadable
+from kvdoc.facts.readme import FIELDS, SECTION
+from kvdoc.read.readme.names import Names
+from kvdoc.read.readme.parse import parse_closely, parse_readme
 from project import FULL, PLAIN, ROOT, SHORT, TOOL, Project, quoting
 
 NAMES = Names(yaml.safe_load((ROOT / "rules/kvdoc_rules/aliases.yaml").read_text()), {})

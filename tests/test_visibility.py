@@ -2,8 +2,8 @@ import pytest
 import yaml
 from msgspec import convert
 
-from kvdoc.source.signals import as_signal
-from kvdoc.source.syntax import File, Language
+from kvdoc.read.source.signals import as_signal
+from kvdoc.read.source.syntax import File, Language
 from project import PLAIN, ROOT, SHORT, TOOL
 
 RULES = ROOT / "rules/kvdoc_rules"

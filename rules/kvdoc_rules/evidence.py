@@ -1,7 +1,7 @@
 """How findings point at the source line that makes a package model-visible."""
 
-from kvdoc.model import Evidence, Related
-from kvdoc.package import Package
+from kvdoc.api.package import Package
+from kvdoc.base.model import Evidence, Related
 
 
 def shown(evidence: Evidence) -> Related:

@@ -2,7 +2,7 @@
 
 import os
 
-from kvdoc.rule import Ruleset
+from kvdoc.api.rule import Ruleset
 from kvdoc_rules.config.stale_baseline import stale_baseline
 from kvdoc_rules.config.stale_exemption import stale_exemption
 from kvdoc_rules.config.unused_ignore import unused_ignore

@@ -5,6 +5,7 @@ import sys
 import click
 
 from kvdoc import __version__
+from kvdoc.base.model import UserError
 from kvdoc.cli import INTERRUPTED
 from kvdoc.cli.check import check
 from kvdoc.cli.coverage import coverage
@@ -12,7 +13,6 @@ from kvdoc.cli.explain import explain
 from kvdoc.cli.init import init
 from kvdoc.cli.report import report
 from kvdoc.cli.trace import trace
-from kvdoc.model import UserError
 from kvdoc.report.terminal import safe
 
 CANNOT_RUN = 2

@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from kvdoc.base.model import Finding, Known
+from kvdoc.base.prose import count
+from kvdoc.base.settings import BASELINE_NAME
 from kvdoc.cli.session import (
     common_options,
     emit,
@@ -20,13 +23,10 @@ from kvdoc.cli.session import (
     since_option,
     staged_option,
 )
-from kvdoc.model import Finding, Known
-from kvdoc.prose import count
 from kvdoc.report.terminal import Paint
-from kvdoc.settings import BASELINE_NAME
 
 if TYPE_CHECKING:
-    from kvdoc.engine import Analysis
+    from kvdoc.check.engine import Analysis
 
 FORMATS = ("text", "json", "github", "sarif", "gitlab", "junit")
 
@@ -59,9 +59,9 @@ def check(
     if update_baseline and (since or diff or no_baseline):
         raise click.UsageError("--update-baseline cannot be combined with --since, --diff or --no-baseline.")
     with session(paths, fixing=fix or diff, compares=since is not None, **options) as analysis:
-        from kvdoc import baseline
+        from kvdoc.check import baseline
+        from kvdoc.check.result import conclude
         from kvdoc.report import text
-        from kvdoc.result import conclude
 
         require_packages(analysis)
         known = [] if no_baseline else baseline.read(analysis.tree)
@@ -90,7 +90,7 @@ def check(
 def _fix(
     analysis: "Analysis", known: list[Known], packages: set[str] | None, *, named: bool, dry_run: bool
 ) -> tuple["Analysis", list[Known], int]:
-    from kvdoc import baseline, fixes
+    from kvdoc.check import baseline, fixes
 
     # An outline turns a known finding into new errors, so it waits until someone names the package.
     started = set(analysis.selected) if named else set()

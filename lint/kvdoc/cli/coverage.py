@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from kvdoc.base.prose import count
 from kvdoc.cli.session import (
     common_options,
     emit,
@@ -16,7 +17,6 @@ from kvdoc.cli.session import (
     since_option,
     staged_option,
 )
-from kvdoc.prose import count
 from kvdoc.report.terminal import Paint
 
 
@@ -49,9 +49,9 @@ def coverage(
     if fail_under is not None and not fail_under >= 0:
         raise click.BadParameter("it must be a number from 0 to 100.", param_hint="--fail-under")
     with session(paths, compares=since is not None, **options) as analysis:
+        from kvdoc.check.result import conclude
         from kvdoc.report import coverage as text
         from kvdoc.report import json
-        from kvdoc.result import conclude
 
         require_packages(analysis)
         result = conclude(analysis, [], since, uses_baseline=False)

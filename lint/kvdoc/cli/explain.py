@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from kvdoc.base.model import UserError
+from kvdoc.base.prose import did_you_mean
 from kvdoc.cli.session import common_options, session, show
-from kvdoc.model import UserError
-from kvdoc.prose import did_you_mean
 from kvdoc.report.terminal import Paint
 
 if TYPE_CHECKING:
-    from kvdoc.engine import Analysis
+    from kvdoc.check.engine import Analysis
 
 
 def _complete(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[Any]:
@@ -27,8 +27,8 @@ def _complete(_context: click.Context, _parameter: click.Parameter, typed: str) 
 @common_options
 def explain(subject: str | None, **options: Any) -> None:
     """Show a rule's page, or why a package has its status. With no argument, list the rules."""
-    from kvdoc import builtin
-    from kvdoc.cache import Cache
+    from kvdoc.base import builtin
+    from kvdoc.base.cache import Cache
     from kvdoc.report import package_page, rule_page
     from kvdoc_rules.registry import RULESET
 

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from kvdoc.base.model import LACKING, Coverage, UserError
+from kvdoc.base.paths import is_within
+from kvdoc.base.prose import count
+from kvdoc.base.settings import BASELINE_NAME, CONFIG_NAME
 from kvdoc.cli.session import common_options, require_packages, session, show
-from kvdoc.model import LACKING, Coverage, UserError
-from kvdoc.paths import is_within
-from kvdoc.prose import count
 from kvdoc.report.terminal import safe
-from kvdoc.settings import BASELINE_NAME, CONFIG_NAME
 from kvdoc.walker.root import locate
 
 if TYPE_CHECKING:
-    from kvdoc.engine import Analysis
+    from kvdoc.check.engine import Analysis
 
 CONFIG = """\
 # kvdoc's settings. Every key is optional, and `kvdoc explain` lists the rules.
@@ -63,8 +63,8 @@ def init(path: str, **options: Any) -> None:
             is_within(package, folder) for package in analysis.found.passed_over
         )
     with session([path], whole=True, as_root=is_apart, **options) as analysis:
-        from kvdoc import baseline
-        from kvdoc.files import write_atomically
+        from kvdoc.base.writing import write_atomically
+        from kvdoc.check import baseline
         from kvdoc.report.coverage import not_read
 
         require_packages(analysis)

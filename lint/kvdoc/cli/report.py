@@ -40,8 +40,8 @@ def report(
     if output is None and output_format == "html" and sys.stdout.isatty():
         raise click.UsageError("an HTML page is no use on a terminal. Try: kvdoc report --output kvdoc.html")
     with session(paths, compares=since is not None, **options) as analysis:
-        from kvdoc import baseline
-        from kvdoc.result import conclude
+        from kvdoc.check import baseline
+        from kvdoc.check.result import conclude
 
         require_packages(analysis)
         known = baseline.read(analysis.tree)

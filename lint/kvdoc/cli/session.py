@@ -11,14 +11,14 @@ import click
 
 import kvdoc
 import kvdoc_rules
-from kvdoc.model import UserError
+from kvdoc.base.model import UserError
+from kvdoc.base.settings import BASELINE_NAME, CONFIG_NAME
 from kvdoc.report.terminal import safe
-from kvdoc.settings import BASELINE_NAME, CONFIG_NAME
 from kvdoc.walker.listing import PendingTree
 from kvdoc.walker.root import Place, locate
 
 if TYPE_CHECKING:
-    from kvdoc.engine import Analysis
+    from kvdoc.check.engine import Analysis
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -67,16 +67,16 @@ def session(
     pending = PendingTree(place, staged=staged, staged_content=staged and not from_disk, git_ids=compares)
 
     # These load while git works.
-    from kvdoc.cache import Cache
+    from kvdoc.base.cache import Cache
+    from kvdoc.check.engine import Analysis
     from kvdoc.config.load import choose_rules, load_settings
-    from kvdoc.engine import Analysis
-    from kvdoc.store import remembering_hashes
+    from kvdoc.read.store import remembering_hashes
     from kvdoc_rules.registry import RULESET
 
     code_folders = [os.path.dirname(module.__file__ or "") for module in (kvdoc, kvdoc_rules)]
     cache = Cache(None if no_cache else place.root, code_folders)
     if pending.shows_a_changed_readme():
-        import_module("kvdoc.readme.parse")
+        import_module("kvdoc.read.readme.parse")
     with remembering_hashes(pending.finish(), cache) as tree:
         for name in (CONFIG_NAME, BASELINE_NAME) if staged else ():
             if name not in tree.ids and os.path.exists(tree.on_disk(name)):
@@ -143,7 +143,7 @@ def format_for(output: str | None, formats: Iterable[str]) -> str | None:
 
 def deliver(document: str, output: str | None, inputs: Iterable[str]) -> None:
     """`inputs` are the files that the run reads."""
-    from kvdoc.files import write_output
+    from kvdoc.base.writing import write_output
 
     if output is None or output == "-":
         emit(document)

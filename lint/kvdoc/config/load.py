@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from kvdoc import builtin
-from kvdoc.cache import Cache, digest
-from kvdoc.encoding import Unreadable, decode, read_document
-from kvdoc.model import Severity, UserError
-from kvdoc.prose import did_you_mean
-from kvdoc.rule import Ruleset
-from kvdoc.settings import CONFIG_NAME, Settings
+from kvdoc.api.rule import Ruleset
+from kvdoc.base import builtin
+from kvdoc.base.cache import Cache, digest
+from kvdoc.base.encoding import Unreadable, decode, read_document
+from kvdoc.base.model import Severity, UserError
+from kvdoc.base.prose import did_you_mean
+from kvdoc.base.settings import CONFIG_NAME, Settings
 from kvdoc.walker.root import relative
 from kvdoc.walker.tree import Tree
 

@@ -5,13 +5,13 @@ from typing import Any, cast
 
 from yaml import MappingNode, Node
 
+from kvdoc.base.encoding import Unreadable
+from kvdoc.base.model import Span
+from kvdoc.base.settings import Listing, Settings
+from kvdoc.base.yaml_nodes import compose, line_of, pairs, plain
 from kvdoc.config.schema import config_schema
 from kvdoc.config.validate import validate
-from kvdoc.encoding import Unreadable
-from kvdoc.model import Span
-from kvdoc.settings import Listing, Settings
-from kvdoc.source.data import read_data
-from kvdoc.yaml_nodes import compose, line_of, pairs, plain
+from kvdoc.read.source.data import read_data
 
 DEFAULT_PRESET = "recommended"
 
@@ -81,7 +81,7 @@ def _tidy(path: str) -> str:
 
 
 def _check_signals(signals: list[dict[str, Any]], nodes: list[Node]) -> None:
-    from kvdoc.source.signals import fault_in
+    from kvdoc.read.source.signals import fault_in
 
     for signal, node in zip(signals, nodes, strict=True):
         if fault := fault_in(signal):

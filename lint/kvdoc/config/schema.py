@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from kvdoc.readme.facts import FIELDS, SECTION
+from kvdoc.facts.readme import FIELDS, SECTION
 
 Schema = dict[str, Any]
 

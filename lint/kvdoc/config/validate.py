@@ -2,10 +2,10 @@
 
 from yaml import MappingNode, Node, SequenceNode
 
+from kvdoc.base.encoding import Unreadable
+from kvdoc.base.prose import nearest, shorten
+from kvdoc.base.yaml_nodes import line_of, pairs, plain
 from kvdoc.config.schema import Schema
-from kvdoc.encoding import Unreadable
-from kvdoc.prose import nearest, shorten
-from kvdoc.yaml_nodes import line_of, pairs, plain
 
 _TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "number", float: "number"}
 _WORDING = {

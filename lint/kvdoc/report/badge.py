@@ -2,8 +2,8 @@
 
 from anybadge.badge import Badge
 
+from kvdoc.check.result import Result
 from kvdoc.report.shields import LABEL, colour, message
-from kvdoc.result import Result
 
 
 def render(result: Result) -> str:

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from kvdoc.cache import digest
-from kvdoc.model import Finding
+from kvdoc.base.cache import digest
+from kvdoc.base.model import Finding
+from kvdoc.check.result import Result
 from kvdoc.report.terminal import safe
-from kvdoc.result import Result
 
 
 def top_prefix(result: Result) -> str:

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from kvdoc import paths
-from kvdoc.engine import Analysis
-from kvdoc.model import LACKING, Coverage, Figure, Outcome
-from kvdoc.prose import count
+from kvdoc.base import paths
+from kvdoc.base.model import LACKING, Coverage, Figure, Outcome
+from kvdoc.base.prose import count
+from kvdoc.check.engine import Analysis
+from kvdoc.check.result import Result
 from kvdoc.report.terminal import Paint
 from kvdoc.report.text import interface_changes
-from kvdoc.result import Result
 from kvdoc.walker.gaps import unread_languages
 
 METRICS = {

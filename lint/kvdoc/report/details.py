@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from kvdoc.model import LACKING, Finding, Outcome
-from kvdoc.readme.facts import Entry, Readme
+from kvdoc.base.model import LACKING, Finding, Outcome
+from kvdoc.check.result import Result
+from kvdoc.facts.readme import Entry, Readme
 from kvdoc.report import json
-from kvdoc.result import Result
 
 # A package takes the class of the entry that can do most to the prefix.
 CLASSES = ("replacing", "prefix-stable", "unclassed", "append-only", "independent", "none")

@@ -1,9 +1,9 @@
 """GitHub Actions workflow commands."""
 
+from kvdoc.check.result import Result
 from kvdoc.report.ci import full_text, top_prefix
 from kvdoc.report.terminal import Paint, safe
 from kvdoc.report.text import summary
-from kvdoc.result import Result
 
 
 def render(result: Result) -> str:

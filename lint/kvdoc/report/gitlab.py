@@ -1,8 +1,8 @@
 """GitLab's Code Quality report."""
 
+from kvdoc.check.result import Result
 from kvdoc.report.ci import fingerprinted, one_line, top_prefix
 from kvdoc.report.json import dumps
-from kvdoc.result import Result
 
 
 def render(result: Result) -> str:

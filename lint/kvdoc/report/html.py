@@ -2,11 +2,11 @@
 
 from markupsafe import Markup
 
+from kvdoc.check.result import Result
 from kvdoc.report import details
 from kvdoc.report.coverage import METRICS, by_folder, figures, the_rest
 from kvdoc.report.json import dumps
 from kvdoc.report.page import render_page
-from kvdoc.result import Result
 
 MAX_FIRST = 8
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import json
 
-from kvdoc.model import Finding, Outcome, Span
-from kvdoc.result import Result
+from kvdoc.base.model import Finding, Outcome, Span
+from kvdoc.check.result import Result
 
 
 def dumps(document: object, indent: int = 2) -> str:

@@ -2,10 +2,10 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from kvdoc.model import Finding
+from kvdoc.base.model import Finding
+from kvdoc.check.result import Result
 from kvdoc.report.ci import full_text
 from kvdoc.report.terminal import safe
-from kvdoc.result import Result
 
 OUTSIDE = "(files outside packages)"
 

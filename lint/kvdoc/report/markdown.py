@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from kvdoc.model import LACKING, Coverage
-from kvdoc.prose import count, shorten
+from kvdoc.base.model import LACKING, Coverage
+from kvdoc.base.prose import count, shorten
+from kvdoc.check.result import Result
 from kvdoc.report.coverage import METRICS, by_folder, figures, not_read, reason, the_rest
 from kvdoc.report.details import to_fix_first
 from kvdoc.report.terminal import safe
-from kvdoc.result import Result
 
 # A comment holds 65,536 characters, and a report has at most five lists.
 LIST_BYTES = 12_000

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from kvdoc import paths
-from kvdoc.engine import Analysis
-from kvdoc.package import Package
-from kvdoc.prose import count
+from kvdoc.api.package import Package
+from kvdoc.base import paths
+from kvdoc.base.prose import count
+from kvdoc.check.engine import Analysis
+from kvdoc.facts.source import REST_MARKER
 from kvdoc.report.terminal import Paint
 from kvdoc.report.text import Places, finding_lines
-from kvdoc.source import files
-from kvdoc.source.facts import REST_MARKER
+from kvdoc.walker import files
 
 MAX_LISTED = 12
 _STATUSES = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from inspect import getdoc
 from typing import Any
 
-from kvdoc.rule import Rule, Ruleset
+from kvdoc.api.rule import Rule, Ruleset
 
 GUIDE = "cache-friendly-layout.md"
 

@@ -6,12 +6,12 @@ from typing import Any
 from urllib.parse import quote
 
 from kvdoc import __version__
-from kvdoc.model import Finding, Span
+from kvdoc.base.model import Finding, Span
+from kvdoc.check.result import Result
 from kvdoc.report.ci import fingerprinted, one_line, top_prefix
 from kvdoc.report.json import dumps
 from kvdoc.report.rule_page import page, paragraphs
 from kvdoc.report.terminal import safe
-from kvdoc.result import Result
 
 
 def render(result: Result) -> str:

@@ -1,8 +1,8 @@
 """A shields.io endpoint."""
 
-from kvdoc.model import Figure
+from kvdoc.base.model import Figure
+from kvdoc.check.result import Result
 from kvdoc.report.json import dumps
-from kvdoc.result import Result
 
 LABEL = "kvdoc"
 

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterator
 from functools import lru_cache
 
-from kvdoc.model import Finding, Span
-from kvdoc.prose import count
+from kvdoc.base.model import Finding, Span
+from kvdoc.base.prose import count
+from kvdoc.base.settings import BASELINE_NAME
+from kvdoc.check.result import Result
+from kvdoc.check.since import Since
 from kvdoc.report.terminal import Paint
-from kvdoc.result import Result
-from kvdoc.settings import BASELINE_NAME
-from kvdoc.since import Since
 from kvdoc.walker.tree import Tree
 
 EXCERPT_WIDTH = 140

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct, json
 
-from kvdoc.encoding import MAX_DOCUMENT_BYTES
+from kvdoc.base.encoding import MAX_DOCUMENT_BYTES
 
 
 class Call(Struct):

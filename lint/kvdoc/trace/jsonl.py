@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from msgspec import DecodeError, Raw, json
 
-from kvdoc.encoding import MAX_DOCUMENT_BYTES, Unreadable
+from kvdoc.base.encoding import MAX_DOCUMENT_BYTES, Unreadable
 from kvdoc.trace.call import Call, path_of
 
 BOM = b"\xef\xbb\xbf"

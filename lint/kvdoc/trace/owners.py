@@ -5,11 +5,11 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from kvdoc.engine import Analysis
-from kvdoc.model import Span
-from kvdoc.package import Package
-from kvdoc.quotes.words import WORD
-from kvdoc.readme.facts import CACHE, Entry
+from kvdoc.api.package import Package
+from kvdoc.base.model import Span
+from kvdoc.check.engine import Analysis
+from kvdoc.facts.readme import CACHE, Entry
+from kvdoc.link.quotes.words import WORD
 from kvdoc.trace.difference import Difference
 
 WORDS_AROUND = 6

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import accumulate
 from typing import Any, BinaryIO
 
-from kvdoc.encoding import MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_NODES, TOO_DEEP, TOO_MANY, Unreadable, decode
+from kvdoc.base.encoding import MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_NODES, TOO_DEEP, TOO_MANY, Unreadable, decode
 from kvdoc.trace import cassette, har, jsonl
 from kvdoc.trace.call import Call, member, payload
 
@@ -63,7 +63,7 @@ def _parse_json(text: str) -> Any:
 
 
 def _parse_yaml(text: str) -> Any:
-    from kvdoc.yaml_nodes import compose, plain
+    from kvdoc.base.yaml_nodes import compose, plain
 
     return next(map(plain, compose(text)), None)
 

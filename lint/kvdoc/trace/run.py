@@ -8,8 +8,8 @@ from typing import Literal
 
 from msgspec import DecodeError, Struct
 
-from kvdoc.encoding import Unreadable
-from kvdoc.model import UserError
+from kvdoc.base.encoding import Unreadable
+from kvdoc.base.model import UserError
 from kvdoc.trace.call import Call, Usage, usage_in
 from kvdoc.trace.difference import Difference, carried_bytes, head_difference, history_difference, tool_name
 from kvdoc.trace.owners import Owner, Owners

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from kvdoc.prose import count, shorten
+from kvdoc.base.prose import count, shorten
 from kvdoc.report.json import dumps
 from kvdoc.report.page import render_page
 from kvdoc.report.terminal import Paint

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from kvdoc import paths
-from kvdoc.package import Layout
-from kvdoc.settings import Settings
-from kvdoc.source import files
-from kvdoc.source.manifests import LOOSE_MANIFESTS, MANIFESTS, WORKSPACE_FILES, declares_package, declares_workspace
+from kvdoc.base import paths
+from kvdoc.base.settings import Settings
+from kvdoc.walker import files
+from kvdoc.walker.layout import Layout
 from kvdoc.walker.listing import gitignore
+from kvdoc.walker.manifests import LOOSE_MANIFESTS, MANIFESTS, WORKSPACE_FILES, declares_package, declares_workspace
 from kvdoc.walker.tree import Tree
 
 if TYPE_CHECKING:

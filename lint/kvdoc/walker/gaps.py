@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from kvdoc import paths
-from kvdoc.model import UserError
-from kvdoc.prose import did_you_mean
-from kvdoc.settings import CONFIG_NAME, Settings
-from kvdoc.source import files
+from kvdoc.base import paths
+from kvdoc.base.model import UserError
+from kvdoc.base.prose import did_you_mean
+from kvdoc.base.settings import CONFIG_NAME, Settings
+from kvdoc.walker import files
 from kvdoc.walker.discovery import Discovery
 from kvdoc.walker.tree import Tree
 

@@ -5,7 +5,7 @@ import subprocess
 from contextlib import suppress
 from typing import IO, cast
 
-from kvdoc.model import UserError
+from kvdoc.base.model import UserError
 from kvdoc.walker.root import relative
 
 LINK_MODE = "120000"

@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from kvdoc import paths
-from kvdoc.model import UserError
-from kvdoc.source.files import INSTALLED_FOLDERS
+from kvdoc.base import paths
+from kvdoc.base.model import UserError
+from kvdoc.walker.files import INSTALLED_FOLDERS
 from kvdoc.walker.git import LINK_MODE, SUBMODULE_MODE, Git, GitMissing
 from kvdoc.walker.root import Place
 from kvdoc.walker.tree import Tree

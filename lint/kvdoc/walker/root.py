@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from kvdoc.model import UserError
-from kvdoc.prose import did_you_mean
-from kvdoc.settings import CONFIG_NAME
-from kvdoc.source.manifests import MANIFESTS
+from kvdoc.base.model import UserError
+from kvdoc.base.prose import did_you_mean
+from kvdoc.base.settings import CONFIG_NAME
+from kvdoc.walker.manifests import MANIFESTS
 
 
 class Place(Struct, frozen=True):

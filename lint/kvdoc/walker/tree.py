@@ -6,8 +6,8 @@ import stat
 import time
 from collections.abc import Iterable
 
-from kvdoc import paths
-from kvdoc.encoding import MAX_DOCUMENT_BYTES, MAX_TEXT_BYTES, Unreadable, decode, read_document
+from kvdoc.base import paths
+from kvdoc.base.encoding import MAX_DOCUMENT_BYTES, MAX_TEXT_BYTES, Unreadable, decode, read_document
 from kvdoc.walker.git import Git
 
 MAX_LINK_HOPS = 20

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from kvdoc import paths
-from kvdoc.model import Finding
-from kvdoc.package import Package
-from kvdoc.prose import did_you_mean
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base import paths
+from kvdoc.base.model import Finding
+from kvdoc.base.prose import did_you_mean
 
 
 @rule("stale-exemption", "outside")

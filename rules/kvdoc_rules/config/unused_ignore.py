@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from kvdoc.model import Finding, Span
-from kvdoc.package import Package
-from kvdoc.prose import did_you_mean
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding, Span
+from kvdoc.base.prose import did_you_mean
 
 
 @rule("unused-ignore", "everywhere", last=True)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 
-from kvdoc.model import Finding, Related, Span
-from kvdoc.package import Package
-from kvdoc.readme.facts import CACHE, cache_class
-from kvdoc.source.facts import Flow
+from kvdoc.api.package import Package
+from kvdoc.base.model import Finding, Related, Span
+from kvdoc.facts.readme import CACHE, cache_class
+from kvdoc.facts.source import Flow
 
 MAX_STEPS_SHOWN = 4
 _ADMISSION = (

@@ -1,11 +1,11 @@
 import re
 from collections.abc import Iterator
 
-from kvdoc.model import Finding, Span
-from kvdoc.package import Package
-from kvdoc.prose import did_you_mean, shorten
-from kvdoc.rule import rule
-from kvdoc.source.facts import HOLE, Text
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding, Span
+from kvdoc.base.prose import did_you_mean, shorten
+from kvdoc.facts.source import HOLE, Text
 
 
 @rule("invalid-prompt-variable", "everywhere")

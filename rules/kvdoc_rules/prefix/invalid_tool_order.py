@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from kvdoc.model import Finding, Related, Span
-from kvdoc.package import Package
-from kvdoc.rule import rule
-from kvdoc.source.facts import REST_MARKER
-from kvdoc.spots import Spot
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding, Related, Span
+from kvdoc.base.spots import Spot
+from kvdoc.facts.source import REST_MARKER
 
 
 @rule("invalid-tool-order", "everywhere")

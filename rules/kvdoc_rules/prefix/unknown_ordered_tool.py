@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from kvdoc.model import Finding, Span
-from kvdoc.package import Package
-from kvdoc.prose import did_you_mean, nearest
-from kvdoc.rule import rule
-from kvdoc.source.facts import REST_MARKER
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding, Span
+from kvdoc.base.prose import did_you_mean, nearest
+from kvdoc.facts.source import REST_MARKER
 
 
 @rule("unknown-ordered-tool", "everywhere")

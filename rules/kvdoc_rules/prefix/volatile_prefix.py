@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from kvdoc.model import Finding
-from kvdoc.package import Package
-from kvdoc.rule import rule
-from kvdoc.source.facts import Flow
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding
+from kvdoc.facts.source import Flow
 from kvdoc_rules.prefix.flows import findings
 
 

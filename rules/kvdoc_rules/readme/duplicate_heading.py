@@ -1,9 +1,9 @@
 from collections.abc import Iterable, Iterator
 
-from kvdoc.model import Finding, Related
-from kvdoc.package import Package
-from kvdoc.readme.facts import SECTION, Block, slug
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding, Related
+from kvdoc.facts.readme import SECTION, Block, slug
 
 
 @rule("duplicate-heading")

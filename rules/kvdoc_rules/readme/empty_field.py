@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from kvdoc.model import Finding
-from kvdoc.package import Package
-from kvdoc.readme.facts import CACHE, SEES, TOKENS
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding
+from kvdoc.facts.readme import CACHE, SEES, TOKENS
 from kvdoc_rules.evidence import why_visible
 
 _ADVICE = {

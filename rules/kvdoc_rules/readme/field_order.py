@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from kvdoc.model import Edit, Finding
-from kvdoc.package import Package
-from kvdoc.readme.facts import FIELDS, Entry, Field
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Edit, Finding
+from kvdoc.facts.readme import FIELDS, Entry, Field
 
 
 def reorder(package: Package, finding: Finding, lines: list[str]) -> Iterator[Edit]:

@@ -1,10 +1,10 @@
 import re
 from collections.abc import Iterator
 
-from kvdoc.model import Edit, Finding
-from kvdoc.package import Package
-from kvdoc.readme.facts import FIELDS, Block, Entry, Readme
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Edit, Finding
+from kvdoc.facts.readme import FIELDS, Block, Entry, Readme
 from kvdoc_rules.evidence import why_visible
 from kvdoc_rules.readme.near_miss import near_miss
 from kvdoc_rules.readme.scaffold import field_lines, padded

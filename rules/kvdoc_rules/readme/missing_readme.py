@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from kvdoc.model import Edit, Finding, Span
-from kvdoc.package import Package
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Edit, Finding, Span
 from kvdoc_rules.evidence import why_visible
 from kvdoc_rules.readme.scaffold import section_lines
 

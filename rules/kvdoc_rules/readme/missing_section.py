@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from kvdoc.model import Edit, Finding
-from kvdoc.package import Package
-from kvdoc.readme.facts import SECTION
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Edit, Finding
+from kvdoc.facts.readme import SECTION
 from kvdoc_rules.evidence import why_visible
 from kvdoc_rules.readme.near_miss import near_miss
 from kvdoc_rules.readme.scaffold import LIMITATIONS, padded, section_lines

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from kvdoc.prose import nearest
-from kvdoc.readme.facts import FIELDS, SECTION, Block
+from kvdoc.base.prose import nearest
+from kvdoc.facts.readme import FIELDS, SECTION, Block
 
 
 def near_miss(name: str, blocks: Iterable[Block]) -> tuple[Block, str] | None:

@@ -1,10 +1,10 @@
 import re
 from collections.abc import Iterator
 
-from kvdoc.model import Edit, Finding
-from kvdoc.package import Package
-from kvdoc.readme.facts import Block, Entry, Field, Readme, is_in_other_chapter, slug
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Edit, Finding
+from kvdoc.facts.readme import Block, Entry, Field, Readme, is_in_other_chapter, slug
 from kvdoc_rules.readme.scaffold import padded
 
 _MARKUP_NAMES = {

@@ -1,7 +1,7 @@
 """The text that --fix writes for a person to fill in. It asks questions and claims nothing."""
 
-from kvdoc.package import Package
-from kvdoc.readme.facts import CACHE, FIELDS, SECTION, SEES, TOKENS
+from kvdoc.api.package import Package
+from kvdoc.facts.readme import CACHE, FIELDS, SECTION, SEES, TOKENS
 
 LIMITATIONS = "## Known Limitations and Deferred Work"
 _QUESTIONS = {

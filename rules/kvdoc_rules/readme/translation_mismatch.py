@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from kvdoc.model import Finding, Related, Span
-from kvdoc.package import Package
-from kvdoc.prose import count
-from kvdoc.readme.facts import Block, Readme
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding, Related, Span
+from kvdoc.base.prose import count
+from kvdoc.facts.readme import Block, Readme
 
 Difference = tuple[int, int, str]  # the twin's line, the main README's line, and what differs
 

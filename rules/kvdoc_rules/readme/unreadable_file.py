@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from kvdoc.model import Finding, Span
-from kvdoc.package import Package
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding, Span
 
 
 @rule("unreadable-file", "packages")

@@ -3,11 +3,11 @@
 import posixpath
 import re
 
-from kvdoc import paths
-from kvdoc.ignores import DIRECTIVE
-from kvdoc.package import Package
-from kvdoc.readme.facts import Block, Entry, Field
-from kvdoc.settings import Listing
+from kvdoc.api.package import Package
+from kvdoc.base import paths
+from kvdoc.base.ignores import DIRECTIVE
+from kvdoc.base.settings import Listing
+from kvdoc.facts.readme import Block, Entry, Field
 
 OPENINGS = {"none": "None, as ", "indirect": "Indirectly, through "}
 

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from kvdoc.model import Edit, Finding
-from kvdoc.package import Package
-from kvdoc.readme.facts import Block
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Edit, Finding
+from kvdoc.facts.readme import Block
 from kvdoc_rules.strict.contract import content, full_entries
 
 

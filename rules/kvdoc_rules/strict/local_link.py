@@ -1,9 +1,9 @@
 import re
 from collections.abc import Iterator
 
-from kvdoc.model import Finding
-from kvdoc.package import Package
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding
 from kvdoc_rules.strict.contract import full_entries
 
 

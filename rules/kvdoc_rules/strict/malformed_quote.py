@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from kvdoc.model import Finding
-from kvdoc.package import Package
-from kvdoc.readme.facts import Block
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding
+from kvdoc.facts.readme import Block
 from kvdoc_rules.strict.contract import content, fragment, full_entries, is_paragraph
 
 

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from kvdoc.model import Finding, Related
-from kvdoc.package import Package
-from kvdoc.readme.facts import SECTION
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding, Related
+from kvdoc.facts.readme import SECTION
 from kvdoc_rules.readme.scaffold import LIMITATIONS
 
 

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from kvdoc.model import Finding
-from kvdoc.package import Package
-from kvdoc.readme.facts import FIELDS, Block, Entry, Field
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding
+from kvdoc.facts.readme import FIELDS, Block, Entry, Field
 from kvdoc_rules.readme.near_miss import near_miss
 from kvdoc_rules.strict.contract import content, is_headed, is_paragraph, short_form_listing
 

@@ -1,11 +1,11 @@
 import re
 from collections.abc import Iterator
 
-from kvdoc.model import Finding
-from kvdoc.package import Package
-from kvdoc.prose import did_you_mean
-from kvdoc.readme.facts import SEES
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding
+from kvdoc.base.prose import did_you_mean
+from kvdoc.facts.readme import SEES
 from kvdoc_rules.strict.contract import catalog_fragments, catalog_link, fragment, full_entries
 
 

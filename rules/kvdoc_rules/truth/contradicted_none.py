@@ -1,10 +1,10 @@
 import re
 from collections.abc import Iterator
 
-from kvdoc.model import Finding, Span
-from kvdoc.package import Package
-from kvdoc.readme.facts import SEES
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding, Span
+from kvdoc.facts.readme import SEES
 from kvdoc_rules.evidence import shown
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from kvdoc.model import Span
-from kvdoc.package import Package
-from kvdoc.source.facts import Hit
+from kvdoc.api.package import Package
+from kvdoc.base.model import Span
+from kvdoc.facts.source import Hit
 
 
 def own_prompts(package: Package) -> Iterator[tuple[Span, Hit]]:

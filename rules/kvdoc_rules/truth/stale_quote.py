@@ -1,10 +1,10 @@
 import re
 from collections.abc import Iterator
 
-from kvdoc.model import Finding, Related, Span
-from kvdoc.package import Package
-from kvdoc.readme.facts import Block, Entry
-from kvdoc.rule import rule
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding, Related, Span
+from kvdoc.facts.readme import Block, Entry
 from kvdoc_rules.truth.own_prompts import own_prompts
 
 
@@ -40,7 +40,7 @@ def stale_quote(package: Package) -> Iterator[Finding]:
     quotes = list(package.readme.quotes())
     if not quotes or not package.strings:
         return
-    from kvdoc.quotes.corpus import Corpus
+    from kvdoc.link.quotes.corpus import Corpus
 
     own, wider = Corpus(package.strings), None
     for entry, block in quotes:

@@ -1,11 +1,11 @@
 import re
 from collections.abc import Iterator
 
-from kvdoc.model import Finding, Related, Span
-from kvdoc.package import Package
-from kvdoc.readme.facts import Readme
-from kvdoc.rule import rule
-from kvdoc.source.facts import HOLE, Hit, Strings
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding, Related, Span
+from kvdoc.facts.readme import Readme
+from kvdoc.facts.source import HOLE, Hit, Strings
 from kvdoc_rules.truth.own_prompts import own_prompts
 
 _MENTION = (
@@ -58,7 +58,7 @@ def _words_of(readme: Readme) -> str:
 
 
 def _is_quoted(package: Package, span: Span, hit: Hit, said: str) -> bool:
-    from kvdoc.quotes.corpus import Corpus
+    from kvdoc.link.quotes.corpus import Corpus
 
     path, text = package.resolve(span.path, hit.text) if hit.text else (span.path, None)
     known = text is not None and text.value != HOLE

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from kvdoc.model import Finding, Span
-from kvdoc.package import Package
-from kvdoc.rule import rule
-from kvdoc.source.facts import Data, Source
+from kvdoc.api.package import Package
+from kvdoc.api.rule import rule
+from kvdoc.base.model import Finding, Span
+from kvdoc.facts.source import Data, Source
 
 
 @rule("unread-source", "everywhere")

@@ -1,0 +1,1 @@
+"""Opens a repository, runs the rules, and compares, excuses or fixes what they find."""

@@ -1,0 +1,206 @@
+"""Runs the rules over the packages. It knows no rule by name."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from kvdoc.api.package import Package, Project
+from kvdoc.api.rule import Rule, Ruleset
+from kvdoc.base import paths
+from kvdoc.base.cache import Cache, digest
+from kvdoc.base.model import Finding, Ignore, Outcome
+from kvdoc.base.settings import BASELINE_NAME, Settings
+from kvdoc.read.readers import Reading
+from kvdoc.read.store import Store
+from kvdoc.walker.discovery import discover
+from kvdoc.walker.layout import Layout
+from kvdoc.walker.root import Place
+from kvdoc.walker.tree import Tree
+
+MAX_EVIDENCE = 20
+
+
+class StoredOutcome(Struct, array_like=True, gc=False):
+    """An outcome, with the digests of all that it was drawn from."""
+
+    own_files: bytes
+    # Empty unless a rule looked past the package.
+    project_files: bytes
+    outcome: Outcome
+
+
+class Analysis:
+    """One tree under one config."""
+
+    def __init__(
+        self, tree: Tree, place: Place, settings: Settings, ruleset: Ruleset, cache: Cache, *, past: bool = False
+    ) -> None:
+        """A `past` state of the repository reuses the stored verdicts, but does not replace them."""
+        self.tree = tree
+        self.place = place
+        self.settings = settings
+        self.ruleset = ruleset
+        self.cache = cache
+        self._is_past = past
+        self.found = discover(tree, settings, place.folders)
+        self._rules = [rule for rule in ruleset.rules.values() if rule.name in settings.severities]
+        self.store = Store(tree, settings, cache, ruleset.folder, flows=any(rule.reads_flows for rule in self._rules))
+        self.project = Project(self.found.layouts, settings, self.store, ruleset.rules, self.found.sparse)
+
+    def again(self) -> "Analysis":
+        """The same analysis, after the tree has changed."""
+        return Analysis(self.tree, self.place, self.settings, self.ruleset, self.cache)
+
+    def owner(self, path: str) -> str | None:
+        """The package that a file or folder belongs to."""
+        return paths.nearest(path, self.found.layouts)
+
+    @cached_property
+    def selected(self) -> dict[str, Layout]:
+        """The packages that the command line names."""
+        layouts = self.found.layouts
+        if self.place.is_whole:
+            return layouts
+        chosen = {self.owner(file) for file in self.place.files if not self.is_excluded(file)}
+        for folder in self.place.folders:
+            chosen.update(path for path in layouts if paths.is_within(path, folder))
+            # A folder inside a package stands for it, unless it has packages of its own.
+            if not any(paths.is_within(path, folder) for path in layouts) and not self.is_excluded(folder):
+                chosen.add(self.owner(folder))
+        return {path: layout for path, layout in layouts.items() if path in chosen}
+
+    def is_excluded(self, path: str) -> bool:
+        return self.found.excludes(path) or self.found.excludes(path + "/package.json")
+
+    def is_named(self, path: str) -> bool:
+        """Whether the command line covers a file that is in no package."""
+        return path in self.place.files or any(paths.is_within(path, folder) for folder in self.place.folders)
+
+    def inputs(self) -> Iterator[str]:
+        """The files on disk that a run reads. Other text files are left out, since a report may be one of them."""
+        files = [self.settings.path, BASELINE_NAME, "README.md", self.settings.tool_catalog, *self.found.indexes]
+        for layout in [self.found.outside, *self.found.layouts.values()]:
+            files += [layout.manifest, layout.readme, *layout.translations, *layout.code(), *layout.data_files()]
+        return (self.tree.on_disk(path) for path in files if path)
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        return [outcome for path in self.selected if (outcome := self._judged[path]).is_listed]
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        found = [finding for outcome in self.outcomes for finding in outcome.findings]
+        found += [finding for finding in self._judged[""].findings if self.is_named(finding.span.path)]
+        return sorted(found, key=lambda finding: (finding.span, finding.rule, finding.subject))
+
+    @cached_property
+    def indexes(self) -> dict[str, bool]:
+        """Whether each folder README has a filled KV Cache effect field."""
+        listed = {outcome.readme for outcome in self.outcomes}
+        named = [path for path in self.found.indexes if self.is_named(path) and path not in listed]
+
+        def read() -> list[bool]:
+            self.store.prepare(("readme", path) for path in named)
+            return [self.store.readme(path).has_cache_field for path in named]
+
+        key = "indexes:" + digest(self.settings.aliases, self.tree.digest(named))
+        return dict(zip(named, self.cache.remember(key, list, read), strict=True))
+
+    @cached_property
+    def _project_digest(self) -> bytes:
+        """Covers all that `Project` offers, which is no package's README."""
+        inputs = [path for layout in self.found.layouts.values() for path in (layout.manifest, *layout.files)]
+        catalog = self.settings.tool_catalog
+        return self.tree.digest([*inputs, catalog] if catalog in self.tree.ids and catalog else inputs)
+
+    @cached_property
+    def _judged(self) -> dict[str, Outcome]:
+        """Judges only the packages whose inputs differ from those of a stored verdict."""
+        layouts = [self.found.outside, *self.selected.values()]
+        key = "verdicts:" + digest(self.settings, sorted(self.found.sparse))
+        verdicts = msgpack.decode(stored, type=dict[str, StoredOutcome]) if (stored := self.cache.get(key)) else {}
+        stale = [layout for layout in layouts if not self._holds(verdicts.get(layout.path), layout)]
+        if stale:
+            self.store.prepare(reading for layout in stale for reading in _first_needs(layout))
+            self.store.prepare(reading for layout in stale for reading in self._later_needs(layout))
+            for layout in stale:
+                package = Package(layout, self.project)
+                outcome = self.judge(package)
+                beyond = self._project_digest if package.consulted_project else b""
+                verdicts[layout.path] = StoredOutcome(self._own_digest(layout), beyond, outcome)
+        if stale and not self._is_past:
+            current = {path: verdict for path, verdict in verdicts.items() if not path or path in self.found.layouts}
+            self.cache.put(key, msgpack.encode(current))
+        return {layout.path: verdicts[layout.path].outcome for layout in layouts}
+
+    def _holds(self, verdict: StoredOutcome | None, layout: Layout) -> bool:
+        return (
+            verdict is not None
+            and verdict.own_files == self._own_digest(layout)
+            and (not verdict.project_files or verdict.project_files == self._project_digest)
+        )
+
+    def _own_digest(self, layout: Layout) -> bytes:
+        return self.tree.digest(layout.inputs()) + bytes([layout.implied])
+
+    def _later_needs(self, layout: Layout) -> list[Reading]:
+        """Only a package that quotes something needs all its strings."""
+        if layout.files and layout.readme and any(self.store.readme(layout.readme).quotes()):
+            return [("strings", path) for path in layout.text_files()]
+        return []
+
+    def judge(self, package: Package) -> Outcome:
+        comments = [*package.ignores(), *self._config_ignores(package)]
+        ignores = {(path, ignore.rule, ignore.line): ignore for path, ignore in comments}
+        used: set[tuple[str, str, int]] = set()
+        findings = []
+        for rule in self._rules:
+            if rule.last:
+                package.idle_ignores = [(key[0], ignore) for key, ignore in ignores.items() if key not in used]
+            if not rule.applies_to(package):
+                continue
+            for finding in self.run(rule, package):
+                silencers = [key for key in _comment_places(finding) if key in ignores]
+                used.update(silencers)
+                if not silencers:
+                    findings.append(finding)
+        return Outcome(
+            package.path,
+            package.status,
+            package.layout.readme,
+            package.readme.has_cache_field,
+            bool(package.readme.fault),
+            package.evidence[:MAX_EVIDENCE],
+            tuple(findings),
+            package.is_listed,
+        )
+
+    def _config_ignores(self, package: Package) -> Iterator[tuple[str, Ignore]]:
+        """A comment on an exemption, for a rule about packages, belongs to the exempt package."""
+        settings = self.settings
+        for ignore in settings.ignores:
+            rule = self.ruleset.rules.get(ignore.rule)
+            keys = [key for key, listing in settings.exempt.items() if listing.span.line - ignore.line in (0, 1)]
+            is_about_package = bool(keys) and rule is not None and rule.reach != "outside"
+            if package.exemption == keys[0] if is_about_package else not package.path:
+                yield settings.path, ignore
+
+    def run(self, rule: Rule, package: Package) -> Iterator[Finding]:
+        severity = self.settings.severities[rule.name]
+        for finding in rule.check(package):
+            yield replace(finding, rule=rule.name, severity=severity, package=package.path or None)
+
+
+def _first_needs(layout: Layout) -> Iterator[Reading]:
+    yield from (("readme", path) for path in (layout.readme, *layout.translations) if path)
+    yield from (("source", path) for path in layout.code())
+    yield from (("data", path) for path in layout.data_files())
+
+
+def _comment_places(finding: Finding) -> Iterator[tuple[str, str, int]]:
+    """A comment works on or just above the finding's own line, or any other line of that file which it shows."""
+    for span in (finding.span, *(related.span for related in finding.related)):
+        if span.path == finding.span.path:
+            yield from ((span.path, finding.rule, line) for line in (span.line, span.line - 1))

@@ -1,0 +1,85 @@
+"""What rules may know about a file that is not a README."""
+
+from msgspec import Struct
+
+from kvdoc.base.model import Ignore
+from kvdoc.base.spots import Spot
+
+# Stands in a text for a value that is only known at run time.
+HOLE = "\0"
+# Where a `toolOrder` list puts the tools that it does not name.
+REST_MARKER = "<unlisted-tools>"
+
+
+class Text(Struct, array_like=True, gc=False):
+    """A string value, with escapes decoded and concatenations folded."""
+
+    value: str
+    line: int
+    # The constant that holds it.
+    name: str = ""
+    # Where each `{{` was typed.
+    braces: list[Spot] = []
+    # How many more lines it takes up as typed.
+    extra_lines: int = 0
+
+
+class Hit(Struct, array_like=True, gc=False):
+    """One match of a signal."""
+
+    signal: str
+    kind: str
+    sure: bool
+    line: int
+    column: int
+    # The name of the tool or variable, and the text of the prompt. Either may be only a constant's name.
+    name: Text | None = None
+    text: Text | None = None
+    # Whether `{{name}}` in the text is filled in from registered variables.
+    template: bool = False
+
+
+class Flow(Struct, array_like=True, gc=False):
+    """A value that reaches a part of the request where it does harm."""
+
+    hazard: str
+    origin: str
+    sink: str
+    # From the origin to the sink, one spot for each line.
+    path: list[Spot]
+    code: str
+    daily: bool = False
+
+
+class Source(Struct, array_like=True, gc=False):
+    # Why the file is no evidence, by its own word.
+    skipped: str = ""
+    # Why it could not be read whole.
+    fault: str = ""
+    fault_line: int = 1
+    # The modules that it declares for tests only.
+    test_modules: list[str] = []
+    hits: list[Hit] = []
+    flows: list[Flow] = []
+    ignores: list[Ignore] = []
+
+
+class Strings(Struct, array_like=True, gc=False):
+    texts: list[Text] = []
+    imports: list[str] = []
+
+
+class ToolOrder(Struct, array_like=True, gc=False):
+    spot: Spot
+    # A name is None where a custom tag computes it.
+    names: list[tuple[str | None, Spot]]
+
+
+class Data(Struct, array_like=True, gc=False):
+    """A YAML or TOML file."""
+
+    fault: str = ""
+    fault_line: int = 1
+    tool_orders: list[ToolOrder] = []
+    personas: list[Text] = []
+    ignores: list[Ignore] = []

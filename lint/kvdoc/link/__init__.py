@@ -1,0 +1,1 @@
+"""Joins the facts of many files. Nothing here knows any syntax."""

@@ -1,0 +1,78 @@
+"""Reads YAML and prompt files."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from kvdoc.base.encoding import Unreadable
+from kvdoc.base.ignores import ignores_in
+from kvdoc.base.spots import Spot, brace_spots
+from kvdoc.facts.source import Data, Strings, Text, ToolOrder
+
+if TYPE_CHECKING:
+    from yaml import Node
+
+_PLAIN_TAGS = tuple(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "seq"))
+
+
+def read_data(text: str, *, is_yaml: bool) -> Data:
+    data = Data()
+    if "kvdoc" in text:
+        for number, row in enumerate(text.split("\n"), 1):
+            if comment := re.search(r"(?<!\S)#.*", row):
+                data.ignores += ignores_in(comment[0], number, comment.start() + 1)
+    if not is_yaml or not ("toolOrder" in text or ("persona" in text and "{{" in text)):
+        return data
+    try:
+        members = list(_members(text))
+    except Unreadable as error:
+        # Other YAML that does not parse is some other tool's finding.
+        if re.search(r"(?m)^[ -]*(toolOrder|persona):", text):
+            data.fault, data.fault_line = str(error), error.line
+        return data
+    for key, value in members:
+        if key is None or value.tag not in _PLAIN_TAGS:
+            continue
+        if key.value == "toolOrder" and isinstance(value.value, list):
+            names = [(str(item.value) if item.tag in _PLAIN_TAGS[:-1] else None, _spot(item)) for item in value.value]
+            data.tool_orders.append(ToolOrder(_spot(key), names))
+        elif key.value == "persona" and isinstance(value.value, str) and "{{" in value.value:
+            line, column = _spot(value)
+            typed = text[value.start_mark.index : value.end_mark.index]
+            data.personas.append(Text(value.value, line, "", brace_spots(typed, line, column)))
+    return data
+
+
+def read_prompt_file(text: str, *, is_yaml: bool) -> Strings:
+    if not is_yaml:
+        return Strings([Text(text, 1, extra_lines=text.count("\n"))])
+    try:
+        scalars = [node for _, node in _members(text) if isinstance(node.value, str) and " " in node.value]
+    except Unreadable:
+        return read_prompt_file(text, is_yaml=False)
+    texts = []
+    for node in scalars:
+        # A block scalar's text starts on the line after its `|` or `>`.
+        line = _spot(node)[0] + (getattr(node, "style", "") in ("|", ">"))
+        texts.append(Text(node.value, line, extra_lines=max(node.end_mark.line - line, 0)))
+    return Strings(texts)
+
+
+def _members(text: str) -> Iterator[tuple["Node | None", "Node"]]:
+    """Every node once, with its key."""
+    from kvdoc.base.yaml_nodes import compose
+
+    pending: list[tuple[Node | None, Node]] = [(None, document) for document in compose(text)]
+    seen = set()
+    while pending:
+        key, node = pending.pop()
+        if (identity := (id(node), key and str(key.value))) in seen:
+            continue
+        seen.add(identity)
+        yield key, node
+        if isinstance(node.value, list) and node.tag.startswith("tag:yaml.org,2002:") and not node.tag.endswith("js"):
+            pending.extend(item if isinstance(item, tuple) else (None, item) for item in reversed(node.value))
+
+
+def _spot(node: "Node") -> Spot:
+    return node.start_mark.line + 1, node.start_mark.column + 1

@@ -1,0 +1,122 @@
+"""Tells, by its path, what a file is to kvdoc."""
+
+import re
+
+from kvdoc.base import paths
+
+# JavaScript is read with the TSX grammar, so that one set of node kinds serves both languages.
+GRAMMARS = {
+    **dict.fromkeys(("ts", "mts", "cts"), "typescript"),
+    **dict.fromkeys(("tsx", "js", "jsx", "mjs", "cjs"), "tsx"),
+    "py": "python",
+    "rs": "rust",
+    "go": "go",
+}
+PROMPT_SUFFIXES = frozenset(
+    ["md", "mdx", "txt", "prompt", "prompty", "j2", "jinja", "jinja2", "hbs", "mustache", "tmpl", "tpl"]
+)
+YAML_SUFFIXES = frozenset(["yaml", "yml"])
+TEXT_SUFFIXES = PROMPT_SUFFIXES | YAML_SUFFIXES
+
+TEST_FOLDERS = frozenset(
+    ["test", "tests", "__tests__", "e2e", "__mocks__", "integration_tests", "integration-tests", "__snapshots__"]
+)
+FIXTURE_FOLDERS = frozenset(["fixtures", "fixture", "__fixtures__", "__testfixtures__", "testdata", "test-fixtures"])
+EXAMPLE_FOLDERS = frozenset(["example", "examples", "_examples", "sample", "samples", "demo", "demos", "cookbook"])
+VENDOR_FOLDERS = frozenset(
+    ["vendor", "_vendor", "vendored", "third_party", "third-party", "thirdparty", "archive", "archived", "_archive"]
+)
+INSTALLED_FOLDERS = frozenset(["node_modules", "site-packages", "__pycache__", "bower_components"])
+BUILD_FOLDERS = frozenset(["dist", "build", "out", "target"])
+# These hold no shipped source at the top of a package. Further down they are ordinary module names.
+OUTER_FOLDERS = BUILD_FOLDERS | frozenset(
+    ["coverage", "docs", "doc", "bench", "benches", "benchmarks", "spec", "archive", "scripts", "evals"]
+)
+_UNSHIPPED_FOLDERS = (
+    TEST_FOLDERS | FIXTURE_FOLDERS | EXAMPLE_FOLDERS | VENDOR_FOLDERS | {"generated", "__generated__", "_generated"}
+) - {"archive"}
+_TEST_SUPPORT = re.compile(
+    r"_*(?:test[-_]?(?:utils?|helpers?|support|data)|mocks"
+    r"|(?:unit|integration|e2e|smoke|functional|acceptance|live|standard)[-_]tests)_*"
+)
+# The names that each ecosystem's test runners and generators use. A word elsewhere in a name means nothing.
+_JAVASCRIPT_NAMES = re.compile(
+    r"\.(?:tests?|spec|vitest|test-d|spec-d|e2e|e2e-spec|cy|bench|stories|fixtures?|example|min|bundle|gen|generated)"
+    r"\.\w+$|\.d\.[cm]?ts$|_(?:test|pb)\.\w+$|^(?:test|examples?|test[-_]?(?:utils|helpers))\.\w+$"
+)
+_UNSHIPPED_NAMES = {
+    "typescript": _JAVASCRIPT_NAMES,
+    "tsx": _JAVASCRIPT_NAMES,
+    "python": re.compile(r"^test_|_test\.py$|_pb2(?:_grpc)?\.py$|^(?:conftest|tests?|examples?)\.py$"),
+    "go": re.compile(r"_test\.go$|\.(?:pb|gen)\.go$"),
+}
+_DOCUMENT_NAME = re.compile(r"(?i)readme|changelog|changes\b|history\.|licen[cs]e|contributing|notice|requirements")
+# Source that kvdoc has no reader for.
+OTHER_LANGUAGES = {
+    "java": "Java",
+    "kt": "Kotlin",
+    "scala": "Scala",
+    "clj": "Clojure",
+    "cs": "C#",
+    "fs": "F#",
+    "rb": "Ruby",
+    "php": "PHP",
+    "swift": "Swift",
+    "dart": "Dart",
+    "ex": "Elixir",
+    "erl": "Erlang",
+    "hs": "Haskell",
+    "ml": "OCaml",
+    "lua": "Lua",
+    "zig": "Zig",
+    "jl": "Julia",
+    "r": "R",
+    "c": "C",
+    "cc": "C++",
+    "cpp": "C++",
+    "vue": "Vue",
+    "svelte": "Svelte",
+    "ipynb": "Jupyter",
+}
+
+
+def suffix(path: str) -> str:
+    return path.rpartition(".")[2].lower()
+
+
+def family_of(language: str) -> str:
+    """The language whose signals and description serve this one."""
+    return "typescript" if language in ("tsx", "javascript") else language
+
+
+def why_unshipped(inner_path: str) -> str:
+    """Why a file, given by its path inside its package, is no evidence. Empty when it is shipped."""
+    *folders, name = inner_path.lower().split("/")
+    for depth, folder in enumerate(folders):
+        outer = depth == 0 and folder in OUTER_FOLDERS
+        if outer or folder in _UNSHIPPED_FOLDERS or folder[0] == "." or _TEST_SUPPORT.fullmatch(folder):
+            return f"in a `{folder}` folder"
+    convention = _UNSHIPPED_NAMES.get(GRAMMARS.get(suffix(name), ""))
+    return "named as a test, example, declaration or generated file" if convention and convention.search(name) else ""
+
+
+def is_test_data(path: str) -> bool:
+    *folders, name = path.lower().split("/")
+    in_tests = not (TEST_FOLDERS | FIXTURE_FOLDERS | VENDOR_FOLDERS).isdisjoint(folders)
+    return in_tests or re.search(r"[._-](test|spec|fixture|snapshot)\.", name) is not None
+
+
+def may_hold_prompt(inner_path: str) -> bool:
+    """A changelog or a licence stands at the top of its package. Further down, such a name may be a prompt's."""
+    is_document = "/" not in inner_path and _DOCUMENT_NAME.match(inner_path)
+    return suffix(inner_path) in TEXT_SUFFIXES and not is_document
+
+
+def rust_module_paths(declarer: str, module: str) -> tuple[str, str]:
+    """The file and the folder of a module, given by its name or its `#[path]`."""
+    folder, _, name = declarer.rpartition("/")
+    if module.endswith(".rs"):
+        file = paths.resolve(folder, module)
+        return file, file.removesuffix(".rs") + "/"
+    stem = paths.resolve(folder, module) if name in ("lib.rs", "main.rs", "mod.rs") else f"{declarer[:-3]}/{module}"
+    return stem + ".rs", stem + "/"
