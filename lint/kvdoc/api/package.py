@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from kvdoc.base import paths
-from kvdoc.base.model import Evidence, Ignore, Known, Span, Status
+from kvdoc.base.model import Edit, Evidence, Fix, Ignore, Known, Span, Status
 from kvdoc.base.settings import Settings
 from kvdoc.facts.readme import Readme
 from kvdoc.facts.source import HOLE, Data, Hit, Source, Strings, Text
@@ -83,6 +83,16 @@ class Package:
     def at(self, line: int) -> Span:
         """A line of the README."""
         return Span(self.layout.readme or self.layout.manifest, line)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The README's lines, for a rule that writes a fix."""
+        text = self._facts.text(self.layout.readme) if self.layout.readme else ""
+        return text.removesuffix("\n").split("\n") if text else []
+
+    def fix(self, edits: Iterable[Edit]) -> Fix:
+        """A change to the README, which need not exist yet."""
+        return Fix(self.layout.readme or paths.child(self.path, "README.md"), tuple(edits))
 
     def hits(self, kind: str) -> Iterator[tuple[str, Hit]]:
         return ((path, hit) for path, source in self.sources.items() for hit in source.hits if hit.kind == kind)

@@ -6,11 +6,9 @@ from typing import Literal
 from msgspec import Struct
 
 from kvdoc.api.package import Package
-from kvdoc.base.model import Edit, Finding
+from kvdoc.base.model import Finding
 
 Check = Callable[[Package], Iterable[Finding]]
-# Given the README's lines, the edits that mend one fixable finding.
-Fix = Callable[[Package, Finding, list[str]], Iterable[Edit]]
 # `packages` includes exempt ones; `outside` is the files in no package; `everywhere` is both.
 # A `baseline` rule runs once the findings are compared with the baseline, and reads `Package.fixed_entries`.
 Reach = Literal["readmes", "packages", "outside", "everywhere", "baseline"]
@@ -22,7 +20,8 @@ class Rule(Struct, frozen=True):
     check: Check
     # `readmes` is the packages that are not exempt and have begun the section.
     reach: Reach
-    fix: Fix | None = None
+    # Whether its findings may carry a fix.
+    fixes: bool = False
     # Runs after the others, and may read `Package.idle_ignores`.
     last: bool = False
     # The flow analysis runs only while a rule that reads it is on.
@@ -49,6 +48,6 @@ class Ruleset(Struct, frozen=True):
 
 
 def rule(
-    name: str, reach: Reach = "readmes", fix: Fix | None = None, *, last: bool = False, reads_flows: bool = False
+    name: str, reach: Reach = "readmes", *, fixes: bool = False, last: bool = False, reads_flows: bool = False
 ) -> Callable[[Check], Rule]:
-    return lambda check: Rule(name, check, reach, fix, last, reads_flows)
+    return lambda check: Rule(name, check, reach, fixes, last, reads_flows)

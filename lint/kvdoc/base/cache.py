@@ -75,7 +75,13 @@ class Cache:
         self.put(key, msgpack.encode(value))
         return value
 
-    def save(self) -> None:
+    def close(self) -> None:
+        self._save()
+        if self._database:
+            self._database.close()
+        self._database = None
+
+    def _save(self) -> None:
         database = self._database
         if database is None or not self._new:
             return

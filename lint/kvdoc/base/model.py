@@ -20,6 +20,9 @@ class Span(Struct, frozen=True, order=True, array_like=True):
     path: str
     line: int = 1
     column: int = 1
+    # Where it ends, the column not included. With none, it runs to the end of its line.
+    end_line: int = 0
+    end_column: int = 0
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}"
@@ -32,7 +35,22 @@ class Related(Struct, frozen=True, array_like=True):
     note: str
 
 
-class Finding(Struct, frozen=True, array_like=True):
+class Edit(Struct, frozen=True, array_like=True):
+    """Replaces the lines from `start` up to, not including, `stop`. A number in `lines` moves that old line here."""
+
+    start: int
+    stop: int
+    lines: tuple[str | int, ...]
+
+
+class Fix(Struct, frozen=True, array_like=True):
+    """The edits that mend one finding. They are made together or not at all."""
+
+    path: str
+    edits: tuple[Edit, ...]
+
+
+class Finding(Struct, frozen=True, array_like=True, kw_only=True):
     """One defect. A rule fills in what it saw; the engine adds the rule's name, severity and package."""
 
     span: Span
@@ -41,12 +59,16 @@ class Finding(Struct, frozen=True, array_like=True):
     # Tells this finding from others of its rule in its file. Baselines store it, so it holds no line number.
     subject: str = ""
     related: tuple[Related, ...] = ()
-    fixable: bool = False
+    fix: Fix | None = None
     # What makes it as bad as it is. A baseline entry covers it only while it gains no mark.
     marks: tuple[str, ...] = ()
     rule: str = ""
     severity: Severity = "error"
     package: str | None = None
+
+    @property
+    def fixable(self) -> bool:
+        return self.fix is not None
 
     @property
     def identity(self) -> tuple[str, str, str]:
@@ -68,14 +90,6 @@ class Known(Struct, frozen=True, order=True, omit_defaults=True):
 
     def covers(self, finding: Finding) -> bool:
         return not self.marks or set(finding.marks) <= set(self.marks)
-
-
-class Edit(Struct, frozen=True):
-    """Replaces the lines from `start` up to, not including, `stop`. A number in `lines` moves that old line here."""
-
-    start: int
-    stop: int
-    lines: tuple[str | int, ...]
 
 
 class Ignore(Struct, frozen=True, array_like=True):

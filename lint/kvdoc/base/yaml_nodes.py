@@ -30,8 +30,9 @@ def pairs(node: yaml.MappingNode) -> list[tuple[yaml.Node, yaml.Node]]:
     for key, value in node.value:
         if key.tag == "tag:yaml.org,2002:merge":
             for source in value.value if isinstance(value, yaml.SequenceNode) else [value]:
-                for pair in pairs(source) if isinstance(source, yaml.MappingNode) else []:
-                    merged.setdefault(str(pair[0].value), pair)
+                if isinstance(source, yaml.MappingNode):
+                    for pair in pairs(source):
+                        merged.setdefault(str(pair[0].value), pair)
     names = {str(key.value) for key, _ in own}
     return [pair for name, pair in merged.items() if name not in names] + own
 

@@ -12,8 +12,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from kvdoc.base import paths
-from kvdoc.base.model import Edit, Finding
+from kvdoc.base.model import Edit, Finding, Fix
 from kvdoc.base.writing import write_atomically
 from kvdoc.check.engine import Analysis
 from kvdoc.facts.readme import Readme
@@ -78,19 +77,18 @@ def fix(analysis: Analysis, wanted: Callable[[Analysis], list[Finding]]) -> Fixe
 
 
 def _one_pass(analysis: Analysis, findings: list[Finding], refused: dict[str, str]) -> Iterator[Change]:
-    by_package: defaultdict[str, list[Finding]] = defaultdict(list)
+    by_file: defaultdict[str, list[Fix]] = defaultdict(list)
     for finding in findings:
-        if finding.fixable and finding.package:
-            by_package[finding.package].append(finding)
-    for package, own in by_package.items():
-        path = analysis.found.layouts[package].readme or paths.child(package, "README.md")
+        if finding.fix:
+            by_file[finding.fix.path].append(finding.fix)
+    for path, own in by_file.items():
         if why := refused.get(path) or _why_not_writable(analysis, path):
             refused[path] = why
             continue
         before = analysis.tree.read(path) if path in analysis.tree.ids else None
         if before is not None and id_as_read(analysis.tree.id_of(path), before) != analysis.tree.id_of(path):
             refused[path] = SAVED_MEANWHILE
-        elif (after := _fixed_text(analysis, package, own, (before or b"").decode()).encode()) != before:
+        elif (after := _fixed_text(own, (before or b"").decode()).encode()) != before:
             yield Change(path, before, after)
 
 
@@ -116,15 +114,13 @@ def _has_conflict(text: str) -> bool:
     return all(re.search(f"(?m)^{marker}", text) for marker in ("<{7} ", "={7}$", ">{7} "))
 
 
-def _fixed_text(analysis: Analysis, path: str, findings: list[Finding], text: str) -> str:
-    package = analysis.project.package(path)
-    lines = [line.rstrip("\r\n") for line in _lines_with_ends(text.removeprefix(BOM))]
+def _fixed_text(fixes: list[Fix], text: str) -> str:
     taken: list[Edit] = []
     busy: set[int] = set()
-    mends = ((analysis.ruleset.rules[finding.rule].fix, finding) for finding in findings)
-    groups = [edits for mend, finding in mends if mend and (edits := list(mend(package, finding, lines)))]
     # Rewrites of single lines come first, since moving and adding fields relies on their form.
-    for edits in sorted(groups, key=lambda edits: edits[0].stop - edits[0].start or len(lines) + 1):
+    for edits in sorted(
+        (fix.edits for fix in fixes), key=lambda edits: edits[0].stop - edits[0].start or len(text) + 1
+    ):
         # An edit that touches another's lines waits for the next pass.
         touched = {line for edit in edits for line in range(edit.start, max(edit.stop, edit.start + 1))}
         if busy.isdisjoint(touched):

@@ -8,6 +8,7 @@ from kvdoc.base.model import Coverage, Finding, Known, Outcome, Severity
 from kvdoc.check import baseline
 from kvdoc.check.engine import Analysis
 from kvdoc.check.since import Since, compare
+from kvdoc.walker.listing import commit_tree
 
 
 class Result(Struct):
@@ -33,8 +34,10 @@ def conclude(analysis: Analysis, known: list[Known], ref: str | None, *, uses_ba
     coverage = Coverage.of(analysis.outcomes, analysis.indexes)
     result = Result(analysis, coverage, analysis.outcomes, findings, comparison.known, comparison.fixed, None)
     if ref is not None:
-        result.since, base = compare(analysis, ref)
+        base_tree = commit_tree(analysis.place, ref)
+        result.since, base = compare(analysis, base_tree, ref)
         old = Counter(map(_verdict, _findings_then(base, uses_baseline=uses_baseline)))
+        base_tree.close()
         now = Counter(map(_verdict, findings))
         changed = set(result.since.changed)
         result.findings = [f for f in findings if f.package in changed or now[_verdict(f)] > old[_verdict(f)]]

@@ -12,7 +12,6 @@ from kvdoc.check.engine import Analysis
 from kvdoc.config.load import choose_rules, settings_from
 from kvdoc.facts.readme import CACHE, Readme
 from kvdoc.walker.git import GitError
-from kvdoc.walker.listing import commit_tree
 from kvdoc.walker.tree import Tree
 
 
@@ -39,9 +38,8 @@ class Since(Struct):
     interface_changes: list[InterfaceChange]
 
 
-def compare(head: Analysis, ref: str) -> tuple[Since, Analysis | None]:
+def compare(head: Analysis, tree: Tree, ref: str) -> tuple[Since, Analysis | None]:
     """Also gives the base, unless its own config was broken."""
-    tree = commit_tree(head.place, ref)
     tree.mark_filtered(head.tree.filtered)
     tree.not_checked_out = head.tree.not_checked_out
     # A sparse checkout leaves files out without deleting them.

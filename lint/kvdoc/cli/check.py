@@ -12,18 +12,10 @@ import click
 from kvdoc.base.model import Finding, Known
 from kvdoc.base.prose import count
 from kvdoc.base.settings import BASELINE_NAME
-from kvdoc.cli.session import (
-    common_options,
-    emit,
-    notify,
-    paths_argument,
-    require_packages,
-    session,
-    show,
-    since_option,
-    staged_option,
-)
+from kvdoc.cli.output import emit, notify, show
+from kvdoc.cli.session import common_options, paths_argument, session, since_option, staged_option
 from kvdoc.report.terminal import Paint
+from kvdoc.walker.root import locate
 
 if TYPE_CHECKING:
     from kvdoc.check.engine import Analysis
@@ -58,12 +50,12 @@ def check(
     """Report findings, then the coverage figures. A file stands for its package."""
     if update_baseline and (since or diff or no_baseline):
         raise click.UsageError("--update-baseline cannot be combined with --since, --diff or --no-baseline.")
-    with session(paths, fixing=fix or diff, compares=since is not None, **options) as analysis:
+    with session(locate(paths), fixing=fix or diff, since=since, **options) as workspace:
         from kvdoc.check import baseline
         from kvdoc.check.result import conclude
         from kvdoc.report import text
 
-        require_packages(analysis)
+        analysis = workspace.analysis
         known = [] if no_baseline else baseline.read(analysis.tree)
         verdict = partial(conclude, ref=since, uses_baseline=not no_baseline)
         if fix or diff:

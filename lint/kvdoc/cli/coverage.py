@@ -6,18 +6,10 @@ from typing import Any
 import click
 
 from kvdoc.base.prose import count
-from kvdoc.cli.session import (
-    common_options,
-    emit,
-    notify,
-    paths_argument,
-    require_packages,
-    session,
-    show,
-    since_option,
-    staged_option,
-)
+from kvdoc.cli.output import emit, notify, show
+from kvdoc.cli.session import common_options, paths_argument, session, since_option, staged_option
 from kvdoc.report.terminal import Paint
+from kvdoc.walker.root import locate
 
 
 @click.command()
@@ -42,22 +34,19 @@ def coverage(
     metric: str,
     gate: bool,
     output_format: str,
-    since: str | None,
     **options: Any,
 ) -> int:
     """Show the coverage figures by folder, and gate on one of them."""
     if fail_under is not None and not fail_under >= 0:
         raise click.BadParameter("it must be a number from 0 to 100.", param_hint="--fail-under")
-    with session(paths, compares=since is not None, **options) as analysis:
-        from kvdoc.check.result import conclude
+    with session(locate(paths), **options) as workspace:
         from kvdoc.report import coverage as text
         from kvdoc.report import json
 
-        require_packages(analysis)
-        result = conclude(analysis, [], since, uses_baseline=False)
+        result = workspace.check(uses_baseline=False)
         paint = Paint.for_stdout()
         figure = text.figures(result.coverage)[metric]
-        choices = (fail_under, analysis.settings.fail_under, 100 if gate else None)
+        choices = (fail_under, result.analysis.settings.fail_under, 100 if gate else None)
         floor = next((choice for choice in choices if choice is not None), None)
         passes = floor is None or figure.reaches(floor)
         state = f"{metric} is {figure} ({figure.percent})"
@@ -71,5 +60,7 @@ def coverage(
             if not passes:
                 notify(verdict)
         else:
-            show([*text.render(result, paint), *[paint(verdict, "good" if passes else "error")] * bool(verdict)])
+            show(text.render(result, paint))
+            if verdict:
+                show([paint(verdict, "good" if passes else "error")])
         return int(not passes)

@@ -7,8 +7,10 @@ import click
 
 from kvdoc.base.model import UserError
 from kvdoc.base.prose import did_you_mean
-from kvdoc.cli.session import common_options, session, show
+from kvdoc.cli.output import show
+from kvdoc.cli.session import common_options, open_workspace
 from kvdoc.report.terminal import Paint
+from kvdoc.walker.root import locate
 
 if TYPE_CHECKING:
     from kvdoc.check.engine import Analysis
@@ -40,7 +42,8 @@ def explain(subject: str | None, **options: Any) -> None:
         show([paint(rule.name, "bold"), rule_page.describe(rule, presets), "", rule_page.page(rule)])
     else:
         # The folder is not entered as a named one would be: the question is what an ordinary run makes of it.
-        with session([subject] if os.path.lexists(subject) else [], whole=True, **options) as analysis:
+        with open_workspace(locate([subject] if os.path.lexists(subject) else []).whole(), **options) as workspace:
+            analysis = workspace.analysis
             show(package_page.render(analysis, _package(analysis, subject), paint))
 
 

@@ -10,9 +10,10 @@ from kvdoc.base.model import LACKING, Coverage, UserError
 from kvdoc.base.paths import is_within
 from kvdoc.base.prose import count
 from kvdoc.base.settings import BASELINE_NAME, CONFIG_NAME
-from kvdoc.cli.session import common_options, require_packages, session, show
+from kvdoc.cli.output import show
+from kvdoc.cli.session import common_options, open_workspace, session
 from kvdoc.report.terminal import safe
-from kvdoc.walker.root import locate
+from kvdoc.walker.root import Place, locate
 
 if TYPE_CHECKING:
     from kvdoc.check.engine import Analysis
@@ -56,18 +57,12 @@ For GitLab, use `--format gitlab` and keep the output as a `codequality` report.
 @common_options
 def init(path: str, **options: Any) -> None:
     """Write a config and a baseline that fit this repository, so that only new findings fail."""
-    with session([path], whole=True, **options) as analysis:
-        [folder] = locate([path]).folders or ["."]
-        # A run from the root passes over a vendored folder, so that folder needs a config of its own.
-        is_apart = not any(is_within(package, folder) for package in analysis.found.layouts) and any(
-            is_within(package, folder) for package in analysis.found.passed_over
-        )
-    with session([path], whole=True, as_root=is_apart, **options) as analysis:
+    with session(_place(path, options), **options) as workspace:
         from kvdoc.base.writing import write_atomically
         from kvdoc.check import baseline
         from kvdoc.report.coverage import not_read
 
-        require_packages(analysis)
+        analysis = workspace.analysis
         if options["config"]:
             raise UserError(f"init writes {CONFIG_NAME}, so it takes no --config.")
         root = analysis.place.root
@@ -81,7 +76,9 @@ def init(path: str, **options: Any) -> None:
             lines.append(f"Wrote {CONFIG_NAME}.")
         if os.path.lexists(os.path.join(root, BASELINE_NAME)):
             new = baseline.compare(analysis, baseline.read(analysis.tree)).new
-            advice = f" It lacks {count(len(new), 'finding')}; `kvdoc check --update-baseline` adds them." * bool(new)
+            advice = (
+                f" It lacks {count(len(new), 'finding')}; `kvdoc check --update-baseline` adds them." if new else ""
+            )
             lines.append(f"Kept {BASELINE_NAME}.{advice}")
         else:
             known = baseline.updated(analysis, [])
@@ -93,6 +90,19 @@ def init(path: str, **options: Any) -> None:
             lines.append(safe(f"To start on the first package: kvdoc check --fix {first}"))
         url, rev = _origin()
         show([*lines, "", SNIPPETS.format(url=safe(url), rev=safe(rev))])
+
+
+def _place(path: str, options: dict[str, Any]) -> Place:
+    """A run from the root passes over a vendored folder, so that folder becomes a root of its own."""
+    place = locate([path])
+    if place.is_whole or not place.folders:
+        return place.whole()
+    with open_workspace(place.whole(), **options) as workspace:
+        found = workspace.analysis.found
+    covered, passed_over = (
+        any(is_within(package, place.folders[0]) for package in group) for group in (found.layouts, found.passed_over)
+    )
+    return Place(os.path.realpath(path), place.top, ["."], []) if passed_over and not covered else place.whole()
 
 
 def _overview(analysis: "Analysis") -> str:

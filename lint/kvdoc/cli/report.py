@@ -7,16 +7,9 @@ from typing import Any
 
 import click
 
-from kvdoc.cli.session import (
-    common_options,
-    deliver,
-    format_for,
-    output_option,
-    paths_argument,
-    require_packages,
-    session,
-    since_option,
-)
+from kvdoc.cli.output import deliver, format_for
+from kvdoc.cli.session import common_options, output_option, paths_argument, session, since_option
+from kvdoc.walker.root import locate
 
 MODULES = {"html": "html", "markdown": "markdown", "json": "details", "svg": "badge", "shields": "shields"}
 
@@ -32,18 +25,13 @@ MODULES = {"html": "html", "markdown": "markdown", "json": "details", "svg": "ba
 @output_option
 @since_option
 @common_options
-def report(
-    paths: Sequence[str], output_format: str | None, output: str | None, since: str | None, **options: Any
-) -> None:
+def report(paths: Sequence[str], output_format: str | None, output: str | None, **options: Any) -> None:
     """Write the coverage report: a page, a pull-request comment, data or a badge."""
     output_format = output_format or format_for(output, MODULES) or "html"
     if output is None and output_format == "html" and sys.stdout.isatty():
         raise click.UsageError("an HTML page is no use on a terminal. Try: kvdoc report --output kvdoc.html")
-    with session(paths, compares=since is not None, **options) as analysis:
-        from kvdoc.check import baseline
-        from kvdoc.check.result import conclude
-
-        require_packages(analysis)
-        known = baseline.read(analysis.tree)
-        result = conclude(analysis, known, since)
-        deliver(import_module(f"kvdoc.report.{MODULES[output_format]}").render(result), output, analysis.inputs())
+    with session(locate(paths), **options) as workspace:
+        result = workspace.check()
+        deliver(
+            import_module(f"kvdoc.report.{MODULES[output_format]}").render(result), output, result.analysis.inputs()
+        )

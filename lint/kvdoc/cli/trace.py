@@ -7,10 +7,11 @@ from typing import Any
 
 import click
 
-from kvdoc.cli.session import common_options, deliver, format_for, output_option, session, show
+from kvdoc.cli.output import deliver, format_for, show
+from kvdoc.cli.session import common_options, open_workspace, output_option
 from kvdoc.report.terminal import Paint
 from kvdoc.trace import CAUSES
-from kvdoc.walker.root import is_project
+from kvdoc.walker.root import is_project, locate
 
 
 @click.command()
@@ -37,7 +38,7 @@ def trace(
 
     with ExitStack() as stack:
         folder = _project_folder(files[0])
-        analysis = stack.enter_context(session([folder], whole=True, **options)) if folder else None
+        analysis = stack.enter_context(open_workspace(locate([folder]).whole(), **options)).analysis if folder else None
         result = run.trace(files, Owners(analysis) if analysis else None, allow)
     inputs = [*files, *(analysis.inputs() if analysis and output else [])]
     output_format = output_format or format_for(output, ("html", "json")) or "text"

@@ -1,7 +1,6 @@
 """The facts of each file, read at most once for each content."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import TypeVar
 
 from msgspec import msgpack
@@ -21,12 +20,13 @@ T = TypeVar("T")
 HASHES_WORTH_A_WRITE = 20
 
 
-@contextmanager
-def remembering_hashes(tree: Tree, cache: Cache) -> Iterator[Tree]:
-    """Spares the next run reading the files that git could not vouch for, while their times and sizes stand."""
+def recall_hashes(tree: Tree, cache: Cache) -> None:
+    """Spares a run reading the files that git cannot vouch for, while their times and sizes stand."""
     if stored := cache.get("hashes"):
         tree.hashed = msgpack.decode(stored, type=dict[str, tuple[Stamp, str]])
-    yield tree
+
+
+def remember_hashes(tree: Tree, cache: Cache) -> None:
     if tree.newly_hashed > HASHES_WORTH_A_WRITE:
         cache.put("hashes", msgpack.encode({path: known for path, known in tree.hashed.items() if path in tree.ids}))
 
@@ -55,6 +55,9 @@ class Store:
 
     def import_name(self, manifest: str) -> str:
         return manifests.import_name(manifest.rpartition("/")[2], self._tree.text(manifest))
+
+    def text(self, path: str) -> str:
+        return self._tree.text(path)
 
     def exists(self, path: str) -> bool:
         return path in self._tree.ids

@@ -92,7 +92,8 @@ def render(result: Result, paint: Paint) -> Iterator[str]:
         quiet = [
             o.path for o in outcomes if o.readme and o.status in ("exempt", "not-required") and not o.has_cache_field
         ]
-        yield from [paint(f"Owing nothing: {', '.join(quiet)}.")] * (0 < len(quiet) <= 8)
+        if 0 < len(quiet) <= 8:
+            yield paint(f"Owing nothing: {', '.join(quiet)}.")
     yield from not_read(result.analysis)
     if result.since:
         yield from interface_changes(result.since, paint)

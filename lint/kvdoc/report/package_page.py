@@ -27,7 +27,9 @@ def render(analysis: Analysis, path: str, paint: Paint) -> Iterator[str]:
     package = analysis.project.package(path)
     places = Places(analysis.tree, paint)
     yield f"{paint(path, 'bold')}: {paint(package.status, 'bold')}"
-    yield _STATUSES[package.status] + " The strict preset asks it of every package." * package.settings.strict
+    yield _STATUSES[package.status]
+    if package.is_strict:
+        yield "The strict preset asks the section of every package."
     findings = sorted(analysis.judge(package).findings, key=lambda finding: finding.span)
     sections = {
         "Evidence": _evidence(package, places, paint),
@@ -96,7 +98,7 @@ def _skipped(package: Package) -> Iterator[str]:
         if why := layout.why_unshipped(path):
             reasons[why].append(path)
     for why, (first, *others) in reasons.items():
-        yield f"{first} is {why}" + f", like {len(others)} more" * bool(others)
+        yield f"{first} is {why}, like {len(others)} more" if others else f"{first} is {why}"
 
 
 def _overruling(package: Package) -> Iterator[str]:

@@ -24,7 +24,7 @@ def levels(rule: Rule, presets: dict[str, Any]) -> dict[str, str]:
 
 def describe(rule: Rule, presets: dict[str, Any]) -> str:
     defaults = ", ".join(f"{level} under `{name}`" for name, level in levels(rule, presets).items())
-    return f"Family `{rule.family}`; {defaults}." + " `--fix` applies." * (rule.fix is not None)
+    return f"Family `{rule.family}`; {defaults}." + (" `--fix` applies." if rule.fixes else "")
 
 
 def reference(ruleset: Ruleset, presets: dict[str, Any]) -> Iterator[str]:

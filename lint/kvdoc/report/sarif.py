@@ -37,7 +37,7 @@ def render(result: Result) -> str:
     def location(span: Span) -> dict[str, Any]:
         width = len("".join(lines(span.path)[span.line - 1 : span.line]))
         region = {"startLine": span.line, "startColumn": span.column}
-        region |= {"endLine": span.line, "endColumn": max(width + 1, span.column)}
+        region |= {"endLine": span.end_line or span.line, "endColumn": span.end_column or max(width + 1, span.column)}
         uri = quote(top_prefix(result) + span.path)
         return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 

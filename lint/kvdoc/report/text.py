@@ -31,7 +31,10 @@ class Places:
         line = "".join(self._lines(span.path)[span.line - 1 : span.line])
         start = span.column - 41 if span.column > EXCERPT_WIDTH - 40 else 0
         if shown := line[start : start + EXCERPT_WIDTH].strip():
-            shown = "…" * bool(start) + shown + "…" * (len(line) > start + EXCERPT_WIDTH)
+            if start:
+                shown = "…" + shown
+            if len(line) > start + EXCERPT_WIDTH:
+                shown += "…"
             yield f"{self._paint(f'{span.line:>5} |', 'dim')} {self._paint(shown)}"
 
 

@@ -47,7 +47,8 @@ def history_difference(old: Request, new: Request, at: int) -> Difference | None
     before, after = old.message(at), new.message(at)
     where = f"{new.list_name}[{new.leading + at}]"
     moved_up = new.messages[at] in old.messages[at + 1 :] and (old.messages[at] not in new.messages[at:] or not at)
-    if moved_up or (at == len(old.messages) - 1 and new.messages[at].role == "assistant" != old.messages[at].role):
+    became_answer = new.messages[at].role == "assistant" and old.messages[at].role != "assistant"
+    if moved_up or (at == len(old.messages) - 1 and became_answer):
         texts = [_shown(member(message, "content") or message) for message in (before, after)]
         return Difference("history-dropped", where, _clip(texts[0]), _clip(texts[1]), offset)
     if at == len(old.messages) - 1 and _extends(before, after):
@@ -131,7 +132,7 @@ def _between(cause: str, where: str, old: str, new: str, offset: int) -> Differe
     start = shared_length(old, new)
     tail = shared_length(old[start:][::-1], new[start:][::-1])
     left = max(start - CONTEXT, 0)
-    before, after = ("…" * (left > 0) + _clip(text[left:]) for text in (old, new))
+    before, after = (("…" if left else "") + _clip(text[left:]) for text in (old, new))
     texts = []
     for text in (new, old):
         stop = min(len(text) - tail, start + OWNER_CONTEXT)

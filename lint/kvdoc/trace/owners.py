@@ -52,7 +52,9 @@ class Owners:
             return _owner(package, entry)
         if held := _best(sides, self._strings, [package.path for package in self._packages]):
             package = self._packages[held[0]]
-            return _owner(package, _entry_about(package, "system|prompt" if difference.cause[0] == "s" else "."))
+            return _owner(
+                package, _entry_about(package, "system|prompt" if difference.cause == "system-changed" else ".")
+            )
         return None
 
     @cached_property

@@ -63,7 +63,7 @@ def summary(trace: Trace) -> str:
         text += f" ({allowed} allowed)"
     if breaks:
         text += f"; {count(lost, 'byte')} computed again (an estimated {count(lost // BYTES_PER_TOKEN, 'token')})"
-    return text + "." + f" Skipped {count(trace.skipped, 'other call')}." * bool(trace.skipped)
+    return f"{text}. Skipped {count(trace.skipped, 'other call')}." if trace.skipped else f"{text}."
 
 
 def shown_steps(trace: Trace, limit: int) -> list[Step]:

@@ -23,6 +23,9 @@ class Place(Struct, frozen=True):
     def is_whole(self) -> bool:
         return "." in self.folders
 
+    def whole(self) -> "Place":
+        return Place(self.root, self.top, ["."], [])
+
 
 def locate(given: Sequence[str]) -> Place:
     folders, files = [], []

@@ -37,6 +37,10 @@ class Tree:
         self.hashed: dict[str, tuple[Stamp, str]] = {}
         self.newly_hashed = 0
 
+    def close(self) -> None:
+        if self.git:
+            self.git.close()
+
     def on_disk(self, path: str) -> str:
         return f"{self.root}/{path}"
 

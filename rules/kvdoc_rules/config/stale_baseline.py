@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
-from kvdoc.base.model import Finding
+from kvdoc.base.model import Edit, Finding, Fix
 
 
-@rule("stale-baseline", "baseline")
+@rule("stale-baseline", "baseline", fixes=True)
 def stale_baseline(outside: Package) -> Iterator[Finding]:
     """A finding that the baseline knows is gone, and its entry is still there.
 
@@ -22,9 +22,9 @@ def stale_baseline(outside: Package) -> Iterator[Finding]:
     """
     for span, entry in outside.fixed_entries:
         yield Finding(
-            span,
-            f"{entry.rule} in {entry.path} is fixed, but the baseline still excuses it",
-            "`kvdoc check --fix` drops the entry, so that the fault cannot come back.",
+            span=span,
+            message=f"{entry.rule} in {entry.path} is fixed, but the baseline still excuses it",
+            help="`kvdoc check --fix` drops the entry, so that the fault cannot come back.",
             subject="/".join(entry.identity),
-            fixable=True,
+            fix=Fix(span.path, (Edit(span.line, span.line + 1, ()),)),
         )

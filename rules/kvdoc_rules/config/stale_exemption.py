@@ -29,4 +29,9 @@ def stale_exemption(outside: Package) -> Iterator[Finding]:
             folders = chain(known, outside.project.sparse)
             if pattern not in known and not any(paths.matches(pattern, path) for path in folders):
                 message = f"`{key}` lists {pattern}, which is not a package{did_you_mean(pattern, known)}"
-                yield Finding(listing.span, message, "Correct the path, or remove the entry.", f"{key}/{pattern}")
+                yield Finding(
+                    span=listing.span,
+                    message=message,
+                    help="Correct the path, or remove the entry.",
+                    subject=f"{key}/{pattern}",
+                )

@@ -25,7 +25,9 @@ def unused_ignore(package: Package) -> Iterator[Finding]:
         span = Span(path, ignore.line, ignore.column)
         if ignore.rule in package.settings.severities:
             advice = "Remove the comment, or move it to the line above the finding."
-            yield Finding(span, f"there is no {ignore.rule} finding here to ignore", advice, ignore.rule)
+            yield Finding(
+                span=span, message=f"there is no {ignore.rule} finding here to ignore", help=advice, subject=ignore.rule
+            )
         elif ignore.rule not in (known := package.project.rule_names):
             message = f"there is no rule `{ignore.rule}`{did_you_mean(ignore.rule, known)}"
-            yield Finding(span, message, "`kvdoc explain` lists the rules.", ignore.rule)
+            yield Finding(span=span, message=message, help="`kvdoc explain` lists the rules.", subject=ignore.rule)

@@ -30,7 +30,14 @@ def findings(package: Package, hazard: str, message: Callable[[Flow], str], advi
             subject = f"{flow.sink}/{''.join(flow.code.split())[:60]}"
             marks = ("daily",) if flow.daily else ("daily", "any time")
             related = (*steps, *_promise(package))
-            yield Finding(origin, message(flow), advice, subject, related, marks=marks if hazard == "volatile" else ())
+            yield Finding(
+                span=origin,
+                message=message(flow),
+                help=advice,
+                subject=subject,
+                related=related,
+                marks=marks if hazard == "volatile" else (),
+            )
 
 
 def history_findings(package: Package, hazard: str, message: str, advice: str) -> Iterator[Finding]:

@@ -42,7 +42,10 @@ def invalid_prompt_variable(package: Package) -> Iterator[Finding]:
                 )
             spot = text.braces[index] if index < len(text.braces) else (text.line, 1)
             yield Finding(
-                Span(path, *spot), message, f"The known variables are: {', '.join(sorted(known))}.", name[:50]
+                span=Span(path, *spot),
+                message=message,
+                help=f"The known variables are: {', '.join(sorted(known))}.",
+                subject=name[:50],
             )
 
 

@@ -28,9 +28,17 @@ def invalid_tool_order(package: Package) -> Iterator[Finding]:
             for name, spot in order.names:
                 if name is not None and name in firsts:
                     related = (Related(Span(path, *firsts[name]), "it first appears here"),)
-                    yield Finding(Span(path, *spot), f"toolOrder lists `{name}` twice", "Keep one.", name, related)
+                    yield Finding(
+                        span=Span(path, *spot),
+                        message=f"toolOrder lists `{name}` twice",
+                        help="Keep one.",
+                        subject=name,
+                        related=related,
+                    )
                 firsts.setdefault(name, spot)
             # A computed name may be the marker.
             if REST_MARKER not in firsts and None not in firsts:
                 advice = f"Add `{REST_MARKER}` where the other tools should go; last is best."
-                yield Finding(Span(path, *order.spot), f"toolOrder has no `{REST_MARKER}` marker", advice)
+                yield Finding(
+                    span=Span(path, *order.spot), message=f"toolOrder has no `{REST_MARKER}` marker", help=advice
+                )

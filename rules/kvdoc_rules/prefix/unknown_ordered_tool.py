@@ -33,4 +33,4 @@ def unknown_ordered_tool(package: Package) -> Iterator[Finding]:
                     continue
                 message = f"no tool is registered as `{name}`{did_you_mean(name, known)}"
                 advice = "Correct the name, or list it under `tools` in .kvdoc.yaml if it is computed at run time."
-                yield Finding(Span(path, *spot), message, advice, name)
+                yield Finding(span=Span(path, *spot), message=message, help=advice, subject=name)

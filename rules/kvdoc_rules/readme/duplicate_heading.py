@@ -43,4 +43,6 @@ def _repeats(package: Package, keyed: Iterable[tuple[str, Block]], within: str, 
         if (first := firsts.setdefault(key, block)) is not block:
             message = f'"{block.text}" appears twice' + (f' in "{within}"' if within else "")
             related = (Related(package.at(first.line), "it first appears here"),)
-            yield Finding(package.at(block.line), message, advice, f"{within}/{key}", related)
+            yield Finding(
+                span=package.at(block.line), message=message, help=advice, subject=f"{within}/{key}", related=related
+            )

@@ -40,9 +40,9 @@ def empty_field(package: Package) -> Iterator[Finding]:
                 reported.add(field.name)
                 state = "holds only a placeholder" if field.text.strip() else "is empty"
                 yield Finding(
-                    package.at(field.label.line),
-                    f'"{field.name}" {state}',
-                    _ADVICE[field.name],
-                    f"{entry.title}/{field.name}",
-                    why_visible(package) if field.name == SEES else (),
+                    span=package.at(field.label.line),
+                    message=f'"{field.name}" {state}',
+                    help=_ADVICE[field.name],
+                    subject=f"{entry.title}/{field.name}",
+                    related=why_visible(package) if field.name == SEES else (),
                 )

@@ -7,9 +7,7 @@ from kvdoc.base.model import Edit, Finding
 from kvdoc.facts.readme import FIELDS, Entry, Field
 
 
-def reorder(package: Package, finding: Finding, lines: list[str]) -> Iterator[Edit]:
-    entry = package.readme.entry_at(finding.span.line)
-    assert entry
+def _reordered(entry: Entry, lines: list[str]) -> Iterator[Edit]:
     places = [_extent(field, lines) for field in entry.fields]
     wanted = sorted(zip(entry.fields, places, strict=True), key=lambda pair: FIELDS.index(pair[0].name))
     moved: list[str | int] = []
@@ -37,7 +35,7 @@ def _extent(field: Field, lines: list[str]) -> range:
     return range(start, (body[-1].last if body else field.label.last) + 1)
 
 
-@rule("field-order", fix=reorder)
+@rule("field-order", fixes=True)
 def field_order(package: Package) -> Iterator[Finding]:
     """An entry's fields are out of order.
 
@@ -67,12 +65,13 @@ def field_order(package: Package) -> Iterator[Finding]:
         firsts = [field for field in entry.fields if entry.field(field.name) is field]
         for earlier, field in pairwise(firsts):
             if FIELDS.index(field.name) < FIELDS.index(earlier.name):
+                can_move = package.readme.unclosed is None and _can_move(entry)
                 yield Finding(
-                    package.at(field.label.line),
-                    f'"{field.name}" comes after "{earlier.name}"',
-                    f"Use the order {', '.join(FIELDS)}.",
-                    entry.title,
-                    fixable=package.readme.unclosed is None and _can_move(entry),
+                    span=package.at(field.label.line),
+                    message=f'"{field.name}" comes after "{earlier.name}"',
+                    help=f"Use the order {', '.join(FIELDS)}.",
+                    subject=entry.title,
+                    fix=package.fix(_reordered(entry, package.lines)) if can_move else None,
                 )
                 break
 

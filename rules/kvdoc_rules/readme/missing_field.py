@@ -10,21 +10,19 @@ from kvdoc_rules.readme.near_miss import near_miss
 from kvdoc_rules.readme.scaffold import field_lines, padded
 
 
-def scaffold(package: Package, finding: Finding, lines: list[str]) -> Iterator[Edit]:
+def _outline(package: Package, entry: Entry | None, names: list[str]) -> Iterator[Edit]:
     readme = package.readme
-    entry = readme.entry_at(finding.span.line)
     if entry is None or not entry.fields:
         blocks = _blocks(entry) if entry else _section_blocks(readme)
-        names, at = readme.owed, max(block.last for block in blocks if block.kind != "void") + 1
+        at = max(block.last for block in blocks if block.kind != "void") + 1
     else:
-        names = (finding.subject.rpartition("/")[2],)
         later = [f.label for f in entry.fields if FIELDS.index(f.name) > FIELDS.index(names[0])]
         at = later[0].line if later and later[0].kind == "heading" else max(f.last for f in entry.fields) + 1
     new = [line for name in names for line in ("", *field_lines(package, name))][1:]
-    yield Edit(at, at, padded(new, lines, at, at))
+    yield Edit(at, at, padded(new, package.lines, at, at))
 
 
-@rule("missing-field", fix=scaffold)
+@rule("missing-field", fixes=True)
 def missing_field(package: Package) -> Iterator[Finding]:
     """An entry lacks one of its three fields.
 
@@ -49,19 +47,20 @@ def missing_field(package: Package) -> Iterator[Finding]:
     """
     readme = package.readme
     if readme.section and not readme.entries:
-        yield from _lacking(package, readme.section.line, "", "the section", list(readme.owed), _section_blocks(readme))
+        yield from _lacking(package, None, list(readme.owed))
     for entry in readme.entries:
         absent = [name for name in readme.owed if not entry.field(name)]
-        who = f'"{entry.title}"' if entry.title else "the section"
         # An entry with no fields at all has one thing wrong with it, not three.
         for names in [[name] for name in absent] if entry.fields else [absent]:
-            yield from _lacking(package, entry.line, entry.title, who, names, _blocks(entry))
+            yield from _lacking(package, entry, names)
 
 
-def _lacking(
-    package: Package, line: int, title: str, who: str, names: list[str], blocks: list[Block]
-) -> Iterator[Finding]:
+def _lacking(package: Package, entry: Entry | None, names: list[str]) -> Iterator[Finding]:
     readme = package.readme
+    line, title, blocks = (
+        (entry.line, entry.title, _blocks(entry)) if entry else (readme.line, "", _section_blocks(readme))
+    )
+    who = f'"{title}"' if title else "the section"
     wanted = ", ".join(f"`#### {name}`" for name in names)
     message = f'{who} has no "{names[0]}" field' if len(names) == 1 else f"{who} has none of the three fields"
     advice, fixable = f"Add {wanted}; `kvdoc check --fix` writes the outline.", readme.unclosed is None
@@ -76,7 +75,14 @@ def _lacking(
     elif not title and readme.statement and re.match(r"(?i)\W*(n/a|nothing|not applicable)\b", readme.statement.text):
         advice, fixable = 'For the short form, open with "None" and keep only `#### KV Cache effect`.', False
     subject = f"{title}/{names[0] if len(names) == 1 else '*'}"
-    yield Finding(package.at(line), message, advice, subject, related, fixable)
+    yield Finding(
+        span=package.at(line),
+        message=message,
+        help=advice,
+        subject=subject,
+        related=related,
+        fix=package.fix(_outline(package, entry, names)) if fixable else None,
+    )
 
 
 def _blocks(entry: Entry) -> list[Block]:

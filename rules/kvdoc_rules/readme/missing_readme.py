@@ -7,12 +7,12 @@ from kvdoc_rules.evidence import why_visible
 from kvdoc_rules.readme.scaffold import section_lines
 
 
-def scaffold(package: Package, _finding: Finding, _lines: list[str]) -> Iterator[Edit]:
+def _new_readme(package: Package) -> Iterator[Edit]:
     title = [] if package.path == "." else [f"# {package.path.rpartition('/')[2]}", ""]
     yield Edit(1, 1, (*title, *([] if package.exemption else section_lines(package))))
 
 
-@rule("missing-readme", "packages", fix=scaffold)
+@rule("missing-readme", "packages", fixes=True)
 def missing_readme(package: Package) -> Iterator[Finding]:
     """A package that owes the section has no README.
 
@@ -34,9 +34,9 @@ def missing_readme(package: Package) -> Iterator[Finding]:
     if package.layout.readme is None and (package.status == "missing" or package.is_strict):
         why = "is model-visible but has" if package.evidence else "has"
         yield Finding(
-            Span(package.layout.manifest),
-            f"{package.name} {why} no README.md",
-            "Add one with a `## Model Experience` section; `kvdoc check --fix` writes the outline.",
+            span=Span(package.layout.manifest),
+            message=f"{package.name} {why} no README.md",
+            help="Add one with a `## Model Experience` section; `kvdoc check --fix` writes the outline.",
             related=why_visible(package),
-            fixable=True,
+            fix=package.fix(_new_readme(package)),
         )

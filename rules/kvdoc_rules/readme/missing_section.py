@@ -9,8 +9,8 @@ from kvdoc_rules.readme.near_miss import near_miss
 from kvdoc_rules.readme.scaffold import LIMITATIONS, padded, section_lines
 
 
-def scaffold(package: Package, _finding: Finding, lines: list[str]) -> Iterator[Edit]:
-    readme = package.readme
+def _new_section(package: Package) -> Iterator[Edit]:
+    readme, lines = package.readme, package.lines
     if readme.parts:
         at, new = readme.parts[0].line, [f"## {SECTION}"]
     else:
@@ -19,7 +19,7 @@ def scaffold(package: Package, _finding: Finding, lines: list[str]) -> Iterator[
     yield Edit(at, at, padded(new, lines, at, at))
 
 
-@rule("missing-section", "packages", fix=scaffold)
+@rule("missing-section", "packages", fixes=True)
 def missing_section(package: Package) -> Iterator[Finding]:
     """The README of a package that owes the section does not have it.
 
@@ -62,4 +62,10 @@ def missing_section(package: Package) -> Iterator[Finding]:
         message, advice = "these fields have no section heading", "Put `## Model Experience` above them."
     elif readme.unclosed:
         advice = f"Close the block that opens on line {readme.unclosed.line}, then add `## Model Experience`."
-    yield Finding(package.at(line), message, advice, related=why_visible(package), fixable=fixable)
+    yield Finding(
+        span=package.at(line),
+        message=message,
+        help=advice,
+        related=why_visible(package),
+        fix=package.fix(_new_section(package)) if fixable else None,
+    )

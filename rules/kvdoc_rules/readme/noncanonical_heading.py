@@ -18,12 +18,9 @@ _MARKUP_NAMES = {
 }
 
 
-def rewrite(package: Package, finding: Finding, lines: list[str]) -> Iterator[Edit]:
-    readme = package.readme
-    entry = readme.entry_at(finding.span.line)
-    block, level = next(
-        pair for pair in _headings(readme, [entry] if entry else []) if pair[0].line == finding.span.line
-    )
+def _rewritten(package: Package, block: Block, level: int) -> Iterator[Edit]:
+    lines = package.lines
+    entry = package.readme.entry_at(block.line)
     field = next((field for field in entry.fields if field.label == block), None) if entry else None
     start, stop = block.line, block.last + 1
     new = [*_anchors(block, lines), _wanted(block, level, package.settings.strict)]
@@ -52,7 +49,7 @@ def _as_paragraph(text: str) -> str:
 def _refit_body(field: Field, lines: list[str]) -> Iterator[Edit]:
     """Keeps the field's text inside it: out of its list item, and with its own headings deeper than its label."""
     marker = re.match(r" *([-*+]|\d+[.)]) +", field.label.raw)
-    for line in range(field.label.line + 1, field.last + 1) if marker else ():
+    for line in range(field.label.line + 1, field.last + 1):
         if marker and lines[line - 1].startswith(" " * marker.end()):
             yield Edit(line, line + 1, (lines[line - 1][marker.end() :],))
     for block in field.body:
@@ -60,7 +57,7 @@ def _refit_body(field: Field, lines: list[str]) -> Iterator[Edit]:
             yield Edit(block.line, block.last + 1, ("##### " + " ".join(block.text.split()),))
 
 
-@rule("noncanonical-heading", fix=rewrite)
+@rule("noncanonical-heading", fixes=True)
 def noncanonical_heading(package: Package) -> Iterator[Finding]:
     """A heading counts, but its text, level or markup is not the convention's.
 
@@ -96,7 +93,13 @@ def noncanonical_heading(package: Package) -> Iterator[Finding]:
             message = f'"{shown}" is {what}' if what else f"`{block.raw}` is not the exact heading"
             advice = f"Write `{wanted}`."
         subject = "/".join(block.names) or shown
-        yield Finding(package.at(block.line), message, advice, subject, fixable=_can_rewrite(readme, block))
+        yield Finding(
+            span=package.at(block.line),
+            message=message,
+            help=advice,
+            subject=subject,
+            fix=package.fix(_rewritten(package, block, level)) if _can_rewrite(readme, block) else None,
+        )
 
 
 def _headings(readme: Readme, entries: list[Entry]) -> Iterator[tuple[Block, int]]:

@@ -43,13 +43,15 @@ def translation_mismatch(package: Package) -> Iterator[Finding]:
     """
     main = package.readme
     # An unfinished section has findings of its own, and nothing to translate yet.
-    for path, twin in package.translations.items() if main.complete else ():
+    if not main.complete:
+        return
+    for path, twin in package.translations.items():
         if not twin.fault and (difference := _compare(main, twin)):
             line, main_line, what = difference
             yield Finding(
-                Span(path, line),
-                f"this translation {what}",
-                "Bring it in step with the main README.",
+                span=Span(path, line),
+                message=f"this translation {what}",
+                help="Bring it in step with the main README.",
                 related=(Related(package.at(main_line), "the main README has this"),),
             )
 

@@ -26,4 +26,6 @@ def unreadable_file(package: Package) -> Iterator[Finding]:
             advice = "Save it as a plain UTF-8 Markdown file inside the repository."
             if "limit" in readme.fault:
                 advice = "Simplify it, or move its bulk to another file."
-            yield Finding(Span(path, readme.fault_line), f"{path.rpartition('/')[2]} {readme.fault}", advice)
+            yield Finding(
+                span=Span(path, readme.fault_line), message=f"{path.rpartition('/')[2]} {readme.fault}", help=advice
+            )

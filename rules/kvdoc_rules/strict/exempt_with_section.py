@@ -26,8 +26,8 @@ def exempt_with_section(package: Package) -> Iterator[Finding]:
     """
     if package.exemption and (section := package.readme.section):
         yield Finding(
-            package.at(section.line),
-            f"{package.name} is exempt, but has a Model Experience section",
-            "Remove the section, or the exemption.",
+            span=package.at(section.line),
+            message=f"{package.name} is exempt, but has a Model Experience section",
+            help="Remove the section, or the exemption.",
             related=(Related(package.settings.exempt[package.exemption].span, "it is exempted here"),),
         )

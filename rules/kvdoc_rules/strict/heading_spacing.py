@@ -8,8 +8,8 @@ from kvdoc.facts.readme import Block
 from kvdoc_rules.strict.contract import content, full_entries
 
 
-def respace(_package: Package, finding: Finding, lines: list[str]) -> Iterator[Edit]:
-    start = stop = finding.span.line
+def _one_blank_above(line: int, lines: list[str]) -> Iterator[Edit]:
+    start = stop = line
     while "kvdoc" in lines[stop - 2] and lines[stop - 2].startswith("<!--"):
         start = stop = stop - 1
     while start > 1 and not lines[start - 2].strip():
@@ -17,7 +17,7 @@ def respace(_package: Package, finding: Finding, lines: list[str]) -> Iterator[E
     yield Edit(start, stop, ("",))
 
 
-@rule("heading-spacing", fix=respace)
+@rule("heading-spacing", fixes=True)
 def heading_spacing(package: Package) -> Iterator[Finding]:
     """A heading of the section is not set off by blank lines.
 
@@ -51,11 +51,11 @@ def heading_spacing(package: Package) -> Iterator[Finding]:
         if (blanks == 0 and (opens or is_heading)) or (blanks > 1 and (opens or (is_heading and not full))):
             heading, side = (before, "after") if opens else (after, "before")
             yield Finding(
-                package.at(after.line),
-                f'there must be one blank line {side} "{heading.text}"',
-                "`kvdoc check --fix` mends it.",
-                f"{side}/{heading.text}",
-                fixable=after.line > before.last,
+                span=package.at(after.line),
+                message=f'there must be one blank line {side} "{heading.text}"',
+                help="`kvdoc check --fix` mends it.",
+                subject=f"{side}/{heading.text}",
+                fix=package.fix(_one_blank_above(after.line, package.lines)) if after.line > before.last else None,
             )
 
 

@@ -29,8 +29,8 @@ def local_link(package: Package) -> Iterator[Finding]:
         for field in entry.fields:
             if link := re.search(r"\]\((#[^)]{1,500})\)", field.text):
                 yield Finding(
-                    package.at(next((b.line for b in field.body if link[0] in b.text), field.label.line)),
-                    f'"{field.name}" links to `{link[1]}` in the same README',
-                    "Quote the text in this field, under a `#####` title.",
-                    f"{entry.title}/{field.name}",
+                    span=package.at(next((b.line for b in field.body if link[0] in b.text), field.label.line)),
+                    message=f'"{field.name}" links to `{link[1]}` in the same README',
+                    help="Quote the text in this field, under a `#####` title.",
+                    subject=f"{entry.title}/{field.name}",
                 )

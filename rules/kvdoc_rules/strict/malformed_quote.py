@@ -49,7 +49,9 @@ def malformed_quote(package: Package) -> Iterator[Finding]:
                     fault = _fence_fault(block, body[body.index(block) - 1], blocks[at - 1] if at else None)
                 if fault:
                     advice = "Write `##### Title`, then the text in a ```markdown fence."
-                    yield Finding(package.at(block.line), fault, advice, f"{entry.title}/{field.name}")
+                    yield Finding(
+                        span=package.at(block.line), message=fault, help=advice, subject=f"{entry.title}/{field.name}"
+                    )
 
 
 def _title_fault(title: Block, following: list[Block], titles: set[str]) -> str:

@@ -42,8 +42,16 @@ def malformed_short_form(package: Package) -> Iterator[Finding]:
     if titled or any(field.name != CACHE for field in readme.fields()):
         message = f"{package.name} is listed for the short form, but has a full entry"
         advice = "Remove it from `short-form` in .kvdoc.yaml, or cut the section down to one sentence."
-        yield Finding(package.at(readme.entries[0].line), message, advice, "entries", related)
+        yield Finding(
+            span=package.at(readme.entries[0].line), message=message, help=advice, subject="entries", related=related
+        )
     elif not (text.startswith(opening) and text.endswith(".") and len(text) > len(opening) + 1):
         message = f'the section must open with one sentence of the form "{opening}... ."'
         advice = "Reword the sentence, with no spaces around it, or correct its `kind` in .kvdoc.yaml."
-        yield Finding(package.at((statement or readme.section).line), message, advice, "sentence", related)
+        yield Finding(
+            span=package.at((statement or readme.section).line),
+            message=message,
+            help=advice,
+            subject="sentence",
+            related=related,
+        )

@@ -40,8 +40,8 @@ def misplaced_section(package: Package) -> Iterator[Finding]:
     if culprit := next(iter(early + wrong), None):
         side = "before" if early else "after"
         yield Finding(
-            package.at(section.line),
-            f'"{culprit.text}" comes {side} the Model Experience section',
-            f"Make the section the last one; only `{LIMITATIONS}` may follow it.",
+            span=package.at(section.line),
+            message=f'"{culprit.text}" comes {side} the Model Experience section',
+            help=f"Make the section the last one; only `{LIMITATIONS}` may follow it.",
             related=(Related(package.at(culprit.line), "this section is on the wrong side"),),
         )

@@ -45,9 +45,9 @@ def no_concrete_literal(package: Package) -> Iterator[Finding]:
     entries = full_entries(package)
     if entries and package.readme.complete and not any(_is_grounded(package, entry) for entry in entries):
         yield Finding(
-            package.at(entries[0].line),
-            "no entry shows a literal that the model sees",
-            "Name a tool or a piece of text in backticks, or quote it in a titled block.",
+            span=package.at(entries[0].line),
+            message="no entry shows a literal that the model sees",
+            help="Name a tool or a piece of text in backticks, or quote it in a titled block.",
         )
 
 

@@ -80,4 +80,4 @@ def _extra(field: Field, short: bool) -> Block | None:
 
 def _stray(package: Package, block: Block, subject: str, message: str) -> Finding:
     advice = "Fold it into a field's one paragraph, or move it out of the section."
-    return Finding(package.at(block.line), message, advice, subject)
+    return Finding(span=package.at(block.line), message=message, help=advice, subject=subject)

@@ -42,14 +42,19 @@ def unlinked_tool_schema(package: Package) -> Iterator[Finding]:
         The [`search` schema](tools.md#search).
     """
     path = package.settings.tool_catalog
-    for entry in full_entries(package) if path else ():
+    if not path:
+        return
+    for entry in full_entries(package):
         field = entry.field(SEES)
         if not field or not field.filled or not re.search(r"(?ai)\bschemas?\b", entry.title):
             continue
         if not (links := catalog_fragments(package, field)):
             advice = f'Under "{SEES}", link `{catalog_link(package)}#<section>`.'
             yield Finding(
-                package.at(entry.line), f'"{entry.title}" does not link the tool catalog', advice, entry.title
+                span=package.at(entry.line),
+                message=f'"{entry.title}" does not link the tool catalog',
+                help=advice,
+                subject=entry.title,
             )
             continue
         catalog = package.project.catalog
@@ -59,4 +64,6 @@ def unlinked_tool_schema(package: Package) -> Iterator[Finding]:
             if catalog is None or catalog.fault:
                 message = f"the tool catalog {path} {catalog.fault if catalog else 'is not checked out'}"
                 advice = "Restore it, or correct `tool-catalog` in .kvdoc.yaml."
-            yield Finding(package.at(field.body[0].line), message, advice, f"{entry.title}#{link}")
+            yield Finding(
+                span=package.at(field.body[0].line), message=message, help=advice, subject=f"{entry.title}#{link}"
+            )

@@ -33,14 +33,18 @@ def unlisted_short_form(package: Package) -> Iterator[Finding]:
     if readme.short_form and readme.statement:
         listing = f"{package.path}: {{kind: {readme.short_form}, reason: ...}}"
         advice = f"Write full entries, or add `{listing}` under `short-form` in .kvdoc.yaml."
-        yield Finding(package.at(readme.statement.line), f"{package.name} is not listed for the short form", advice)
+        yield Finding(
+            span=package.at(readme.statement.line),
+            message=f"{package.name} is not listed for the short form",
+            help=advice,
+        )
         return
     for entry in readme.entries:
         for field in entry.fields:
             if field.text == "None." or field.text.startswith(tuple(OPENINGS.values())):
                 yield Finding(
-                    package.at(field.body[0].line),
-                    f'"{field.name}" uses the wording of the short form',
-                    "Say what the effect is in this entry's own words.",
-                    f"{entry.title}/{field.name}",
+                    span=package.at(field.body[0].line),
+                    message=f'"{field.name}" uses the wording of the short form',
+                    help="Say what the effect is in this entry's own words.",
+                    subject=f"{entry.title}/{field.name}",
                 )

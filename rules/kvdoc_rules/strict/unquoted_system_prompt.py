@@ -42,4 +42,9 @@ def unquoted_system_prompt(package: Package) -> Iterator[Finding]:
             continue
         if not any(block.kind in ("fence", "heading") for block in field.body):
             advice = f'Under "{SEES}", add a `#####` title and the text in a ```markdown fence.'
-            yield Finding(package.at(entry.line), f'"{entry.title}" does not quote the prompt', advice, entry.title)
+            yield Finding(
+                span=package.at(entry.line),
+                message=f'"{entry.title}" does not quote the prompt',
+                help=advice,
+                subject=entry.title,
+            )

@@ -30,4 +30,4 @@ def untitled_entry(package: Package) -> Iterator[Finding]:
         if not fragment(entry.title):
             message = "this entry's title has no ASCII letter or digit" if entry.title else "these fields have no title"
             advice = "Put a `###` heading above the fields that names what reaches the model."
-            yield Finding(package.at(entry.line), message, advice, entry.title)
+            yield Finding(span=package.at(entry.line), message=message, help=advice, subject=entry.title)

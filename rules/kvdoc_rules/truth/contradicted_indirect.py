@@ -34,8 +34,8 @@ def contradicted_indirect(package: Package) -> Iterator[Finding]:
     proof = next((e for e in package.evidence if e.sure and e.kind == "tool"), None)
     if proof and readme.short_form == "indirect" and readme.statement:
         yield Finding(
-            package.at(readme.statement.line),
-            f'{package.name} says "Indirectly", but defines a tool itself',
-            "Replace the sentence with an entry for the tool.",
+            span=package.at(readme.statement.line),
+            message=f'{package.name} says "Indirectly", but defines a tool itself',
+            help="Replace the sentence with an entry for the tool.",
             related=(shown(proof),),
         )

@@ -38,7 +38,7 @@ def contradicted_none(package: Package) -> Iterator[Finding]:
         span, says, advice = claim
         message = f"{package.name} {says}, but its source defines a {proof.kind}"
         advice += " If that code never reaches a model, list its file under `exclude`."
-        yield Finding(span, message, advice, package.path, (shown(proof),))
+        yield Finding(span=span, message=message, help=advice, subject=package.path, related=(shown(proof),))
 
 
 def _claim(package: Package) -> tuple[Span, str, str] | None:

@@ -52,23 +52,28 @@ def stale_quote(package: Package) -> Iterator[Finding]:
             match = wider.compare(block.text)
         if drift := match.drift:
             yield Finding(
-                package.at(block.line + 1 + drift.quote_line),
-                f"this quote differs from the source: {drift.diff}",
-                "The diff reads [-README-] {+source+}. Copy the source's text into the README, or restore the source.",
-                entry.title,
-                (Related(Span(drift.path, drift.line), "the nearest source text is here"),),
+                span=package.at(block.line + 1 + drift.quote_line),
+                message=f"this quote differs from the source: {drift.diff}",
+                help="The diff reads [-README-] {+source+}. Copy the source's text into the README, or restore the source.",
+                subject=entry.title,
+                related=(Related(Span(drift.path, drift.line), "the nearest source text is here"),),
             )
         elif match.too_repetitive:
             message = "this quote is not in the source as it stands, and is too repetitive to compare word by word"
-            yield Finding(package.at(block.line + 1), message, "Copy the source's text, or quote less.", entry.title)
+            yield Finding(
+                span=package.at(block.line + 1),
+                message=message,
+                help="Copy the source's text, or quote less.",
+                subject=entry.title,
+            )
         elif not match.held and _is_system_prompt(entry, block):
             for span, _ in list(own_prompts(package))[:1]:
                 yield Finding(
-                    package.at(block.line + 1),
-                    "the source holds nothing like this quoted system prompt",
-                    "Copy the source's text into the README.",
-                    entry.title,
-                    (Related(span, "the package registers its prompt here"),),
+                    span=package.at(block.line + 1),
+                    message="the source holds nothing like this quoted system prompt",
+                    help="Copy the source's text into the README.",
+                    subject=entry.title,
+                    related=(Related(span, "the package registers its prompt here"),),
                 )
 
 

@@ -45,9 +45,9 @@ def undocumented_prompt(package: Package) -> Iterator[Finding]:
     said = _words_of(readme)
     if not re.search(_MENTION, said) and not any(_is_quoted(package, span, hit, said) for span, hit in prompts):
         yield Finding(
-            package.at(readme.line),
-            f"{package.name} adds to the system prompt, and the section does not say so",
-            "Add an entry for the system prompt, and quote its text.",
+            span=package.at(readme.line),
+            message=f"{package.name} adds to the system prompt, and the section does not say so",
+            help="Add an entry for the system prompt, and quote its text.",
             related=(Related(prompts[0][0], "the prompt is registered here"),),
         )
 

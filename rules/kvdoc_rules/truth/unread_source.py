@@ -25,7 +25,7 @@ def unread_source(package: Package) -> Iterator[Finding]:
     for path, facts in files.items():
         if facts.fault:
             yield Finding(
-                Span(path, facts.fault_line),
-                f"{path.rpartition('/')[2]} {facts.fault}, so it was not checked",
-                "Mend that. If the file never reaches a model, list it under `exclude` in .kvdoc.yaml.",
+                span=Span(path, facts.fault_line),
+                message=f"{path.rpartition('/')[2]} {facts.fault}, so it was not checked",
+                help="Mend that. If the file never reaches a model, list it under `exclude` in .kvdoc.yaml.",
             )

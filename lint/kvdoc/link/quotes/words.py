@@ -43,7 +43,7 @@ def starts_line(words: list[Word], at: int) -> bool:
 
 
 def spell(words: list[Word]) -> str:
-    text = "".join(" " * word.spaced + word.text for word in words).replace(HOLE, "…").strip()
+    text = "".join(f" {word.text}" if word.spaced else word.text for word in words).replace(HOLE, "…").strip()
     return text if len(text) <= 100 else f"{text[:48]} … {text[-48:]}"
 
 
