@@ -83,5 +83,17 @@ class Project:
     def rules(self, *arguments):
         return sorted(finding["rule"] for finding in self.findings(*arguments))
 
+    def shown(self, package="packages/a"):
+        [found] = [one for one in self.json(command="show")["packages"] if one["path"] == package]
+        return [item for item in found["items"] if item["kind"] in ("tool", "prompt", "message")]
+
+    def items(self, package="packages/a"):
+        """Each as `kind name: text (parameters)`."""
+        return [
+            f"{item['kind']} {item['name']}: {item['text']}"
+            + (f" ({', '.join(one['name'] for one in item['parameters'])})" if item["kind"] == "tool" else "")
+            for item in self.shown(package)
+        ]
+
     def statuses(self, *arguments, cwd="."):
         return {package["path"]: package["status"] for package in self.json(*arguments, cwd=cwd)["packages"]}

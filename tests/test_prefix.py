@@ -142,7 +142,7 @@ def test_flows(project, rule, suffix, code):
 
 def test_a_finding_shows_its_path_and_the_promise(project):
     code = "day = date.today()\ntext = f'It is {day}.'\n" + PY.format("system=text")
-    [finding] = project.package(FULL, {"a.py": code}).findings()
+    [finding] = project.package(FULL, {"a.py": code}).findings("--select", "prefix")
     assert "daily" in finding["message"]
     assert [(r["path"][11:], r["line"]) for r in finding["related"]] == [("a.py", 2), ("a.py", 3), ("README.md", 17)]
 
@@ -190,7 +190,7 @@ def test_yaml_outside_packages(project, text, rules):
 
 
 def test_a_bad_reference_is_placed_in_its_constant(project):
-    source = {"a.ts": "ctx.systemPrompt.section({ text: RULES })", "b.ts": "const RULES = `On {{cwd}}\nas {{usr}}.`"}
+    source = {"a.ts": "import { RULES } from './b'\nctx.systemPrompt.section({ text: RULES })", "b.ts": "export const RULES = `On {{cwd}}\nas {{usr}}.`"}
     [finding] = project.package(FULL, source).config("prompt-variables: [cwd, user]").findings("--select", "prefix")
     assert (finding["path"], finding["line"], finding["column"]) == ("packages/a/b.ts", 2, 4)
     assert "did you mean `user`" in finding["message"] and "cwd, user" in finding["help"]

@@ -155,6 +155,12 @@ def test_any_recording_is_traced_or_refused_by_name(calls, suffix, form, damage)
 
 
 QUOTE = "Look the parcel up before you answer."
+LINKED = [
+    "import { t } from 'b'\ngenerateText({ model, system: t })",
+    "import { t } from './words'\ngenerateText({ model, system: t })",
+    "generateText({ model, system: readFileSync('rules.md') })",
+    "export const make = (name) => tool({ name, description: 'Look it up.' })",
+]
 CONTENTS = {
     "packages/a/README.md": [
         FULL,
@@ -166,8 +172,16 @@ CONTENTS = {
     "packages/b/README.md": [FULL, "# b\n"],
     "packages/a/README.de.md": [FULL, "# a\n"],
     "packages/README.md": [FULL, "# index\n"],
-    "packages/a/src/index.ts": [TOOL, PLAIN, "import 'b'"],
-    "packages/b/src/index.ts": [TOOL, f"const t = '{QUOTE}'", f"const t = '{QUOTE.replace('answer', 'return')}'"],
+    "packages/a/src/index.ts": [TOOL, PLAIN, "import 'b'", *LINKED],
+    "packages/a/src/words.ts": ["export const t = 'Be brief.'", "export const t = `At ${Date.now()}.`"],
+    "packages/a/src/words/index.ts": ["export const t = 'Be kind.'"],
+    "packages/a/src/caller.ts": ["import { make } from './index'\nmake('one')", "make('two')"],
+    "packages/a/src/rules.md": ["Be brief.", "Be kind."],
+    "packages/b/src/index.ts": [
+        TOOL,
+        f"export const t = '{QUOTE}'",
+        f"export const t = '{QUOTE.replace('answer', 'return')}'",
+    ],
     "packages/b/src/index.test.ts": [TOOL],
     "packages/b/package.json": ['{"name": "b"}', '{"name": "c"}'],
     "app.yml": ["toolOrder: [lookup, <unlisted-tools>]", "toolOrder: [lookup, <unlisted-fools>]"],
@@ -176,6 +190,7 @@ CONTENTS = {
         "aliases: {Token effect: [Price]}",
         "exempt: {packages/b: x}",
         "signals: [{language: typescript, pattern: n * 2}]",
+        "signals: [{language: typescript, kind: tool, pattern: make($NAME)}]",
     ],
 }
 paths = st.sampled_from(list(CONTENTS))
@@ -188,10 +203,10 @@ steps = (
 
 
 @settings(max_examples=max(settings().max_examples // 2, 1))
-@given(st.lists(steps, min_size=3, max_size=8), st.booleans())
-def test_a_cached_run_agrees_with_a_fresh_one(changes, in_git):
+@given(st.sampled_from(LINKED), st.lists(steps, min_size=3, max_size=8), st.booleans())
+def test_a_cached_run_agrees_with_a_fresh_one(source, changes, in_git):
     with scratch() as project:
-        project.package(quoting(QUOTE), "import 'b'").package(FULL, CONTENTS["packages/b/src/index.ts"][2], "b")
+        project.package(quoting(QUOTE), source).package(FULL, CONTENTS["packages/b/src/index.ts"][2], "b")
         if in_git:
             project.git("init", "-q")
             project.commit()
@@ -201,9 +216,11 @@ def test_a_cached_run_agrees_with_a_fresh_one(changes, in_git):
             elif action == "delete":
                 (project.root / operands[0]).unlink(missing_ok=True)
             elif action == "rename" and (project.root / operands[0]).exists():
+                (project.root / operands[1]).parent.mkdir(exist_ok=True)
                 (project.root / operands[0]).replace(project.root / operands[1])
             elif action == "commit" and in_git:
                 project.commit()
             for options in [[], *[["--staged"], ["--since", "HEAD"]] * in_git]:
                 command = ["check", "--format", "json", *options]
                 assert project.run(*command) == project.run(*command, "--no-cache")
+            assert project.run("show", "--full") == project.run("show", "--full", "--no-cache")

@@ -1,32 +1,31 @@
 import pytest
 import yaml
-from msgspec import convert
 
-from kvdoc.read.source.signals import as_signal
-from kvdoc.read.source.syntax import File, Language
 from project import PLAIN, ROOT, SHORT, TOOL
+from samples import HELPER, NEAR_MISSES, RULE, SAMPLES
 
-RULES = ROOT / "rules/kvdoc_rules"
-SUFFIXES = {"typescript": "ts", "python": "py", "rust": "rs", "go": "go"}
-SIGNALS = [as_signal(signal) for file in sorted(RULES.glob("signals/*")) for signal in yaml.safe_load(file.read_text())]
-LANGUAGES = {
-    name: convert(yaml.safe_load((RULES / f"languages/{name}.yaml").read_text()), Language) for name in SUFFIXES
-}
-SEARCHES = [(s.language, s) for s in SIGNALS] + [(name, s) for name, one in LANGUAGES.items() for s in one.searches]
-
-
-@pytest.mark.parametrize(("language", "search"), SEARCHES, ids=[f"{name}-{s.name}" for name, s in SEARCHES])
-def test_each_search_matches_its_sample(language, search):
-    for grammar in [language, *["tsx"] * (language == "typescript")]:
-        assert File(search.sample, grammar, LANGUAGES[language]).find_anywhere(search)
+SIGNALS = [
+    signal
+    for file in ROOT.glob("rules/kvdoc_rules/signals/*")
+    for signal in yaml.load(file.read_text(), yaml.CSafeLoader)
+]
 
 
-@pytest.mark.parametrize("language", SUFFIXES)
-def test_each_signal_makes_a_package_visible(project, language):
-    signals = [signal for signal in SIGNALS if signal.language == language and signal.kind != "variable"]
-    for number, signal in enumerate(signals):
-        project.package(None, {f"main.{SUFFIXES[language]}": signal.sample}, f"{signal.name}-{number}")
-    assert [path for path, status in project.statuses().items() if status != "missing"] == []
+@pytest.mark.parametrize(("signal", "suffix", "code", "items"), SAMPLES)
+def test_each_signal_matches_its_samples(project, signal, suffix, code, items):
+    project.package(None, {f"main.{suffix}": code, "prompts/rules.md": RULE}).package(None, HELPER, "b")
+    assert project.items() == items
+    assert signal in {one["signal"] for one in project.json()["packages"][0]["evidence"]}
+
+
+@pytest.mark.parametrize(("signal", "suffix", "code"), NEAR_MISSES)
+def test_a_near_miss_is_no_evidence(project, signal, suffix, code):
+    assert project.package(None, {f"main.{suffix}": code}).json()["packages"][0]["evidence"] == []
+
+
+def test_every_signal_has_a_sample_and_a_near_miss():
+    names = {one["name"] for one in SIGNALS if one.get("kind") != "variable" and one.get("strength") != "none"}
+    assert names == {sample[0] for sample in SAMPLES} == {miss[0] for miss in NEAR_MISSES}
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,21 @@
 """The facts that a rule may read. Each is read when it is first asked for, and once."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from kvdoc.base import paths
 from kvdoc.base.model import Edit, Evidence, Fix, Ignore, Known, Span, Status
 from kvdoc.base.settings import Settings
+from kvdoc.facts.items import HOLE, Item
+from kvdoc.facts.languages import language_of
+from kvdoc.facts.linked import Linked
 from kvdoc.facts.readme import Readme
-from kvdoc.facts.source import HOLE, Data, Hit, Source, Strings, Text
-from kvdoc.read.store import Store
+from kvdoc.facts.source import Data, Flow, Source, Strings
+from kvdoc.link.inventory import KIND_ORDER, inventory
+from kvdoc.link.program import Answers
+from kvdoc.link.results import Results
 from kvdoc.walker import files
 from kvdoc.walker.layout import Layout
-
-KIND_ORDER = ("tool", "prompt", "message", "adapter", "history", "config")
 
 
 class Package:
@@ -21,10 +23,10 @@ class Package:
         self.layout = layout
         self.path = layout.path
         self.settings = project.settings
-        self._facts = project.facts
+        self._store = project.store
         self._project = project
-        self._constants: dict[str, defaultdict[str, list[Text]]] = {}
-        # Whether a rule looked past this package, so that its verdict depends on other files too.
+        # What its verdict depends on besides its own files: these answers, and all source if a rule asked the project.
+        self.answers: Answers = {}
         self.consulted_project = False
         # The engine fills these in for the rules that run last.
         self.idle_ignores: list[tuple[str, Ignore]] = []
@@ -41,21 +43,25 @@ class Package:
         return self.settings.strict and not self.layout.implied
 
     @property
+    def is_listed(self) -> bool:
+        return not self.layout.implied or bool(self.evidence) or any(self.faults())
+
+    @property
     def project(self) -> "Project":
         self.consulted_project = True
         return self._project
 
     @cached_property
     def readme(self) -> Readme:
-        return self._facts.readme(self.layout.readme) if self.layout.readme else Readme()
+        return self._store.readme(self.layout.readme) if self.layout.readme else Readme()
 
     @cached_property
     def translations(self) -> dict[str, Readme]:
-        return {path: self._facts.readme(path) for path in self.layout.translations}
+        return {path: self._store.readme(path) for path in self.layout.translations}
 
     @cached_property
     def sources(self) -> dict[str, Source]:
-        sources = {path: self._facts.source(path) for path in self.layout.code()}
+        sources = {path: self._store.source(path) for path in self.layout.code()}
         tests = tuple(
             prefix
             for path, source in sources.items()
@@ -67,18 +73,66 @@ class Package:
                 sources[path] = Source("is a module under `#[cfg(test)]`")
         return sources
 
-    @property
-    def is_listed(self) -> bool:
-        has_unread_source = any(source.fault for source in self.sources.values())
-        return not self.layout.implied or bool(self.evidence) or has_unread_source
+    @cached_property
+    def linked(self) -> dict[str, Linked]:
+        """For each file that a signal matches in."""
+        found = {}
+        for path, source in self.sources.items():
+            if source.has_matches:
+                found[path], answers = self._project.results.of(path)
+                self.answers |= answers
+        return found
 
     @cached_property
     def data(self) -> dict[str, Data]:
-        return {path: self._facts.data(path) for path in self.layout.data_files()}
+        return {path: self._store.data(path) for path in self.layout.data_files()}
 
     @cached_property
     def strings(self) -> dict[str, Strings]:
-        return {path: self._facts.strings(path) for path in self.layout.text_files()}
+        return {path: self._store.strings(path) for path in self.layout.text_files()}
+
+    @cached_property
+    def flows(self) -> dict[str, list[Flow]]:
+        return {path: self._store.flows(path) for path, source in self.sources.items() if not source.skipped}
+
+    @cached_property
+    def items(self) -> tuple[Item, ...]:
+        """All that it shows the model."""
+        return inventory(
+            [draft for linked in self.linked.values() for draft in linked.drafts if self._ships(draft.item.span)],
+            self.evidence,
+        )
+
+    @cached_property
+    def evidence(self) -> tuple[Evidence, ...]:
+        """Why the package is model-visible, the most telling first."""
+        found = [one for linked in self.linked.values() for one in linked.evidence if self._ships(one.span)]
+        # Several signals may match one line; the most telling speaks for it.
+        found = list({(e.span.path, e.span.line, e.kind): e for e in sorted(found, key=_weight, reverse=True)}.values())
+        if pattern := paths.first_match(self.settings.model_visible, self.path):
+            found.append(Evidence(self.settings.model_visible[pattern].span, "config", "config", sure=False))
+        return tuple(sorted(found, key=_weight))
+
+    def _ships(self, span: Span) -> bool:
+        """A helper's caller may turn out to be a test."""
+        return span.path not in self.sources or not self.sources[span.path].skipped
+
+    @property
+    def tool_names(self) -> set[str]:
+        return {item.name for item in self.items if item.kind == "tool" and HOLE not in item.name}
+
+    def faults(self) -> Iterator[tuple[Span, str]]:
+        """Each place where its source could not be read, and why."""
+        for facts in (self.sources, self.linked, self.data):
+            yield from ((Span(path, one.fault_line), one.fault) for path, one in facts.items() if one.fault)
+
+    def skipped(self) -> Iterator[tuple[str, str]]:
+        """The source files that are no evidence, and why."""
+        for path in self.layout.files:
+            if path in self.sources and self.sources[path].skipped:
+                yield path, self.sources[path].skipped
+            elif language_of(path) and path not in self.sources:
+                yield path, f"is {self.layout.why_unshipped(path)}"
 
     def at(self, line: int) -> Span:
         """A line of the README."""
@@ -87,48 +141,12 @@ class Package:
     @cached_property
     def lines(self) -> list[str]:
         """The README's lines, for a rule that writes a fix."""
-        text = self._facts.text(self.layout.readme) if self.layout.readme else ""
+        text = self._store.text(self.layout.readme) if self.layout.readme else ""
         return text.removesuffix("\n").split("\n") if text else []
 
     def fix(self, edits: Iterable[Edit]) -> Fix:
         """A change to the README, which need not exist yet."""
         return Fix(self.layout.readme or paths.child(self.path, "README.md"), tuple(edits))
-
-    def hits(self, kind: str) -> Iterator[tuple[str, Hit]]:
-        return ((path, hit) for path, source in self.sources.items() for hit in source.hits if hit.kind == kind)
-
-    def resolve(self, path: str, text: Text) -> tuple[str, Text]:
-        """The value of a constant that a signal matched by name, from this file or another of the package."""
-        if text.value != HOLE or not text.name:
-            return path, text
-        for candidate in [path, *self.sources] if text.name.isupper() else [path]:
-            if candidate not in self._constants:
-                self._constants[candidate] = defaultdict(list)
-                for other in self._facts.strings(candidate).texts:
-                    self._constants[candidate][other.name].append(other)
-            if len(found := self._constants[candidate][text.name]) == 1:
-                return candidate, found[0]
-        return path, text
-
-    def registered(self, kind: str) -> set[str]:
-        """The names of the tools or variables that the source registers."""
-        names = (self.resolve(path, hit.name)[1].value for path, hit in self.hits(kind) if hit.name)
-        return {name for name in names if HOLE not in name}
-
-    @cached_property
-    def evidence(self) -> tuple[Evidence, ...]:
-        """Why the package is model-visible, the most telling first."""
-        found = [
-            Evidence(Span(path, hit.line, hit.column), hit.signal, hit.kind, hit.sure)
-            for path, source in self.sources.items()
-            for hit in source.hits
-            if hit.kind in KIND_ORDER
-        ]
-        # Several signals may match one line; the surest speaks for it.
-        found = list({(e.span.path, e.span.line, e.kind): e for e in sorted(found, key=lambda e: e.sure)}.values())
-        if pattern := paths.first_match(self.settings.model_visible, self.path):
-            found.append(Evidence(self.settings.model_visible[pattern].span, "config", "config", sure=False))
-        return tuple(sorted(found, key=lambda e: (not e.sure, KIND_ORDER.index(e.kind), e.span)))
 
     @cached_property
     def exemption(self) -> str | None:
@@ -154,18 +172,21 @@ class Package:
         return ((path, ignore) for path, facts in holders.items() for ignore in facts.ignores)
 
 
+def _weight(evidence: Evidence) -> tuple[object, ...]:
+    return not evidence.sure, not evidence.has_item, KIND_ORDER.index(evidence.kind), evidence.span
+
+
 class Project:
     """What lies beyond one package."""
 
-    def __init__(
-        self, layouts: dict[str, Layout], settings: Settings, facts: Store, rule_names: Iterable[str], sparse: set[str]
-    ) -> None:
+    def __init__(self, results: Results, settings: Settings, rule_names: Iterable[str], sparse: set[str]) -> None:
+        self.results = results
+        self.layouts = results.program.layouts
+        self.store = results.program.store
+        self.settings = settings
+        self.rule_names = list(rule_names)
         # The folders that a sparse checkout lacks files of.
         self.sparse = sparse
-        self.layouts = layouts
-        self.settings = settings
-        self.facts = facts
-        self.rule_names = list(rule_names)
 
     def package(self, path: str) -> Package:
         return Package(self.layouts[path], self)
@@ -175,40 +196,23 @@ class Project:
 
     @cached_property
     def tools(self) -> set[str]:
-        return set(self.settings.tools).union(*(package.registered("tool") for package in self.packages()))
+        return set(self.settings.tools).union(*(package.tool_names for package in self.packages()))
 
     @cached_property
     def variables(self) -> set[str]:
-        return set(self.settings.prompt_variables).union(*(p.registered("variable") for p in self.packages()))
+        registered = (linked.variables for package in self.packages() for linked in package.linked.values())
+        return set(self.settings.prompt_variables).union(*registered)
 
     @cached_property
     def catalog(self) -> Readme | None:
         path = self.settings.tool_catalog
-        return self.facts.readme(path) if path and self.facts.exists(path) else None
+        return self.store.readme(path) if path and path in self.store.tree.ids else None
 
     def imported_by(self, package: Package) -> list[Package]:
         """The packages of this project that a package's shipped source imports."""
         found = set()
         for path, strings in package.strings.items():
-            for name in strings.imports:
-                relative = name.startswith(".")
-                name = paths.resolve(paths.parent(path), name) if relative else name
-                known = self.layouts if relative else self._by_import_name
-                if holder := paths.nearest(name, known):
-                    found.add(holder if relative else self._by_import_name[holder])
-        imported = [self.package(path) for path in sorted(found - {package.path})]
-        self.facts.prepare(("strings", path) for other in imported for path in other.layout.text_files())
-        return imported
-
-    @cached_property
-    def _by_import_name(self) -> dict[str, str]:
-        names = {}
-        for path, layout in self.layouts.items():
-            # A Python package is imported by its folder's name, which need not be the manifest's.
-            for file in layout.files:
-                if file.endswith("/__init__.py") and "/" not in (
-                    inner := layout.inner(file)[:-12].removeprefix("src/")
-                ):
-                    names[inner] = path
-            names[self.facts.import_name(layout.manifest)] = path
-        return names
+            for spec in strings.imports:
+                file, _, folder = self.results.program.ask(("import", path, spec)).partition("\n")
+                found.add(paths.nearest(file or folder, self.layouts) if file or folder else None)
+        return [self.package(path) for path in sorted(filter(None, found - {package.path}))]

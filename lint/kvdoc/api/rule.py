@@ -26,6 +26,8 @@ class Rule(Struct, frozen=True):
     last: bool = False
     # The flow analysis runs only while a rule that reads it is on.
     reads_flows: bool = False
+    # Its findings are places that were not read, so a list of items may lack some.
+    marks_gaps: bool = False
 
     @property
     def family(self) -> str:
@@ -47,7 +49,5 @@ class Ruleset(Struct, frozen=True):
     folder: str
 
 
-def rule(
-    name: str, reach: Reach = "readmes", *, fixes: bool = False, last: bool = False, reads_flows: bool = False
-) -> Callable[[Check], Rule]:
-    return lambda check: Rule(name, check, reach, fixes, last, reads_flows)
+def rule(name: str, reach: Reach = "readmes", **traits: bool) -> Callable[[Check], Rule]:
+    return lambda check: Rule(name, check, reach, **traits)

@@ -68,6 +68,20 @@ class Cache:
     def put(self, key: str, value: bytes) -> None:
         self._known[key] = self._new[key] = value
 
+    def __getstate__(self) -> dict[str, object]:
+        return self.__dict__ | {"_database": None, "_new": {}}
+
+    def in_worker(self) -> dict[str, bytes]:
+        """Gives the entries that this process will add. A connection must not be used across a fork."""
+        self._inherited, self._database, self._new = self._database, None, {}
+        if self.has_history:
+            self._open()
+        return self._new
+
+    def adopt(self, entries: dict[str, bytes]) -> None:
+        self._known.update(entries)
+        self._new.update(entries)
+
     def remember(self, key: str, kind: type[T], compute: Callable[[], T]) -> T:
         if (known := self.get(key)) is not None:
             return msgpack.decode(known, type=kind)

@@ -107,6 +107,7 @@ class Evidence(Struct, frozen=True, array_like=True):
     signal: str
     kind: str
     sure: bool
+    has_item: bool = False
 
     @property
     def contradicts_none(self) -> bool:
@@ -135,6 +136,8 @@ class Outcome(Struct, frozen=True, array_like=True, gc=False):
     evidence: tuple[Evidence, ...]
     findings: tuple[Finding, ...]
     is_listed: bool
+    # Where the cache has its items, if it has any.
+    items_key: str
 
 
 class Figure(Struct, frozen=True):

@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from msgspec import Struct, msgpack
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from kvdoc.api.package import Package, Project
 from kvdoc.api.rule import Rule, Ruleset
-from kvdoc.base import paths
+from kvdoc.base import log, paths
 from kvdoc.base.cache import Cache, digest
+from kvdoc.base.log import stage
 from kvdoc.base.model import Finding, Ignore, Outcome
 from kvdoc.base.settings import BASELINE_NAME, Settings
-from kvdoc.read.readers import Reading
+from kvdoc.check.outcomes import Outcomes
+from kvdoc.facts.items import Item
+from kvdoc.link.program import Program
+from kvdoc.link.results import Results
 from kvdoc.read.store import Store
 from kvdoc.walker.discovery import discover
 from kvdoc.walker.layout import Layout
@@ -20,15 +24,6 @@ from kvdoc.walker.root import Place
 from kvdoc.walker.tree import Tree
 
 MAX_EVIDENCE = 20
-
-
-class StoredOutcome(Struct, array_like=True, gc=False):
-    """An outcome, with the digests of all that it was drawn from."""
-
-    own_files: bytes
-    # Empty unless a rule looked past the package.
-    project_files: bytes
-    outcome: Outcome
 
 
 class Analysis:
@@ -46,8 +41,10 @@ class Analysis:
         self._is_past = past
         self.found = discover(tree, settings, place.folders)
         self._rules = [rule for rule in ruleset.rules.values() if rule.name in settings.severities]
-        self.store = Store(tree, settings, cache, ruleset.folder, flows=any(rule.reads_flows for rule in self._rules))
-        self.project = Project(self.found.layouts, settings, self.store, ruleset.rules, self.found.sparse)
+        self.store = Store(tree, settings, cache, ruleset.folder)
+        self.program = Program(self.store, self.found.layouts)
+        results = Results(self.program, flows=any(rule.reads_flows for rule in self._rules))
+        self.project = Project(results, settings, ruleset.rules, self.found.sparse)
 
     def again(self) -> "Analysis":
         """The same analysis, after the tree has changed."""
@@ -102,56 +99,50 @@ class Analysis:
         named = [path for path in self.found.indexes if self.is_named(path) and path not in listed]
 
         def read() -> list[bool]:
-            self.store.prepare(("readme", path) for path in named)
+            self.store.prepare_readmes(named)
             return [self.store.readme(path).has_cache_field for path in named]
 
         key = "indexes:" + digest(self.settings.aliases, self.tree.digest(named))
         return dict(zip(named, self.cache.remember(key, list, read), strict=True))
 
-    @cached_property
-    def _project_digest(self) -> bytes:
-        """Covers all that `Project` offers, which is no package's README."""
-        inputs = [path for layout in self.found.layouts.values() for path in (layout.manifest, *layout.files)]
-        catalog = self.settings.tool_catalog
-        return self.tree.digest([*inputs, catalog] if catalog in self.tree.ids and catalog else inputs)
+    def items(self, path: str) -> tuple[Item, ...]:
+        """What a selected package shows the model. It is kept apart from the outcome, which every run decodes."""
+        key = self._judged[path].items_key
+        return self.cache.remember(key, tuple[Item, ...], lambda: self.project.package(path).items) if key else ()
+
+    def prepare(self, layouts: list[Layout]) -> None:
+        """Reads and links, on every core, what these packages will be asked for."""
+        results = self.project.results
+        with stage("reading READMEs"):
+            self.store.prepare_readmes(
+                path for layout in layouts for path in (layout.readme, *layout.translations) if path
+            )
+        with stage("reading and linking source"):
+            self.store.prepare(
+                results.of, [path for layout in layouts for path in layout.code() if not results.knows(path)]
+            )
 
     @cached_property
     def _judged(self) -> dict[str, Outcome]:
-        """Judges only the packages whose inputs differ from those of a stored verdict."""
+        """Judges only the packages whose inputs differ from those of a stored outcome."""
         layouts = [self.found.outside, *self.selected.values()]
-        key = "verdicts:" + digest(self.settings, sorted(self.found.sparse))
-        verdicts = msgpack.decode(stored, type=dict[str, StoredOutcome]) if (stored := self.cache.get(key)) else {}
-        stale = [layout for layout in layouts if not self._holds(verdicts.get(layout.path), layout)]
+        stored = Outcomes(self.program, self.settings, self.found.sparse)
+        stale = [layout for layout in layouts if not stored.holds(layout)]
+        log.note(f"{len(stale)} of {len(layouts)} verdicts are not in the cache")
         if stale:
-            self.store.prepare(reading for layout in stale for reading in _first_needs(layout))
-            self.store.prepare(reading for layout in stale for reading in self._later_needs(layout))
-            for layout in stale:
-                package = Package(layout, self.project)
-                outcome = self.judge(package)
-                beyond = self._project_digest if package.consulted_project else b""
-                verdicts[layout.path] = StoredOutcome(self._own_digest(layout), beyond, outcome)
-        if stale and not self._is_past:
-            current = {path: verdict for path, verdict in verdicts.items() if not path or path in self.found.layouts}
-            self.cache.put(key, msgpack.encode(current))
-        return {layout.path: verdicts[layout.path].outcome for layout in layouts}
-
-    def _holds(self, verdict: StoredOutcome | None, layout: Layout) -> bool:
-        return (
-            verdict is not None
-            and verdict.own_files == self._own_digest(layout)
-            and (not verdict.project_files or verdict.project_files == self._project_digest)
-        )
-
-    def _own_digest(self, layout: Layout) -> bytes:
-        return self.tree.digest(layout.inputs()) + bytes([layout.implied])
-
-    def _later_needs(self, layout: Layout) -> list[Reading]:
-        """Only a package that quotes something needs all its strings."""
-        if layout.files and layout.readme and any(self.store.readme(layout.readme).quotes()):
-            return [("strings", path) for path in layout.text_files()]
-        return []
+            self.prepare(stale)
+            with stage("running rules"):
+                for layout in stale:
+                    package = Package(layout, self.project)
+                    stored.put(package, self.judge(package))
+            if not self._is_past:
+                stored.save()
+        return {layout.path: stored.outcome(layout) for layout in layouts}
 
     def judge(self, package: Package) -> Outcome:
+        if log.listeners:
+            for path, why in package.skipped():
+                log.note(f"skipped {path}: it {why}")
         comments = [*package.ignores(), *self._config_ignores(package)]
         ignores = {(path, ignore.rule, ignore.line): ignore for path, ignore in comments}
         used: set[tuple[str, str, int]] = set()
@@ -175,7 +166,15 @@ class Analysis:
             package.evidence[:MAX_EVIDENCE],
             tuple(findings),
             package.is_listed,
+            self._keep(package.items),
         )
+
+    def _keep(self, items: tuple[Item, ...]) -> str:
+        if not items:
+            return ""
+        data = msgpack.encode(items)
+        self.cache.put(key := "items:" + digest(data), data)
+        return key
 
     def _config_ignores(self, package: Package) -> Iterator[tuple[str, Ignore]]:
         """A comment on an exemption, for a rule about packages, belongs to the exempt package."""
@@ -191,12 +190,6 @@ class Analysis:
         severity = self.settings.severities[rule.name]
         for finding in rule.check(package):
             yield replace(finding, rule=rule.name, severity=severity, package=package.path or None)
-
-
-def _first_needs(layout: Layout) -> Iterator[Reading]:
-    yield from (("readme", path) for path in (layout.readme, *layout.translations) if path)
-    yield from (("source", path) for path in layout.code())
-    yield from (("data", path) for path in layout.data_files())
 
 
 def _comment_places(finding: Finding) -> Iterator[tuple[str, str, int]]:

@@ -66,7 +66,7 @@ def fix(analysis: Analysis, wanted: Callable[[Analysis], list[Finding]]) -> Fixe
         for change in changes:
             originals.setdefault(change.path, change.before)
             tree.replace(change.path, change.after)
-        analysis.store.prepare(("readme", change.path) for change in changes)
+        analysis.store.prepare_readmes(change.path for change in changes)
         # A rewrite that changed what the section says, or that does not settle, is taken back whole.
         for path, readme in earlier.items():
             if passes > MAX_PASSES or _is_spoilt(readme, analysis.store.readme(path)):

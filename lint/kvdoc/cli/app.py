@@ -12,6 +12,7 @@ from kvdoc.cli.coverage import coverage
 from kvdoc.cli.explain import explain
 from kvdoc.cli.init import init
 from kvdoc.cli.report import report
+from kvdoc.cli.show import show
 from kvdoc.cli.trace import trace
 from kvdoc.report.terminal import safe
 
@@ -27,7 +28,7 @@ def kvdoc() -> None:
     """
 
 
-for _command in (check, coverage, report, init, explain, trace):
+for _command in (check, show, coverage, report, init, explain, trace):
     kvdoc.add_command(_command)
 
 

@@ -49,6 +49,7 @@ def explain(subject: str | None, **options: Any) -> None:
 
 def _package(analysis: "Analysis", subject: str) -> str:
     """A package by its path from here or from the root, or by its folder's or its manifest's name."""
+    from kvdoc.walker.manifests import import_name
     from kvdoc.walker.root import relative
 
     found = analysis.found
@@ -61,7 +62,10 @@ def _package(analysis: "Analysis", subject: str) -> str:
     matches = [known for known in found.layouts if known == path] or [
         k for k in found.layouts if k.endswith("/" + path)
     ]
-    names = ((known, analysis.store.import_name(layout.manifest)) for known, layout in found.layouts.items())
+    names = (
+        (known, import_name(layout.manifest.rpartition("/")[2], analysis.tree.text(layout.manifest)))
+        for known, layout in found.layouts.items()
+    )
     matches = matches or [known for known, name in names if name in (subject, subject.replace("-", "_"))]
     if len(matches) > 1:
         raise UserError(f"`{subject}` could be any of {', '.join(matches)}.")

@@ -81,7 +81,7 @@ def _tidy(path: str) -> str:
 
 
 def _check_signals(signals: list[dict[str, Any]], nodes: list[Node]) -> None:
-    from kvdoc.read.source.signals import fault_in
+    from kvdoc.read.source.patterns import fault_in
 
     for signal, node in zip(signals, nodes, strict=True):
         if fault := fault_in(signal):

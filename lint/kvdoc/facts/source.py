@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from kvdoc.base.model import Ignore
+from kvdoc.base.model import Ignore, Span
 from kvdoc.base.spots import Spot
 
 # Stands in a text for a value that is only known at run time.
@@ -24,19 +24,12 @@ class Text(Struct, array_like=True, gc=False):
     extra_lines: int = 0
 
 
-class Hit(Struct, array_like=True, gc=False):
-    """One match of a signal."""
+class Template(Struct, array_like=True, gc=False):
+    """Text in which `{{name}}` is filled in from registered variables."""
 
-    signal: str
-    kind: str
-    sure: bool
-    line: int
-    column: int
-    # The name of the tool or variable, and the text of the prompt. Either may be only a constant's name.
-    name: Text | None = None
-    text: Text | None = None
-    # Whether `{{name}}` in the text is filled in from registered variables.
-    template: bool = False
+    value: str
+    # Where each `{{` was typed. A data file's own facts leave the path empty.
+    braces: list[Span]
 
 
 class Flow(Struct, array_like=True, gc=False):
@@ -59,8 +52,10 @@ class Source(Struct, array_like=True, gc=False):
     fault_line: int = 1
     # The modules that it declares for tests only.
     test_modules: list[str] = []
-    hits: list[Hit] = []
-    flows: list[Flow] = []
+    has_matches: bool = False
+    # Whether it is a user interface's, or telemetry's.
+    displays: bool = False
+    records: bool = False
     ignores: list[Ignore] = []
 
 
@@ -81,5 +76,5 @@ class Data(Struct, array_like=True, gc=False):
     fault: str = ""
     fault_line: int = 1
     tool_orders: list[ToolOrder] = []
-    personas: list[Text] = []
+    personas: list[Template] = []
     ignores: list[Ignore] = []

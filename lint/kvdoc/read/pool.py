@@ -1,77 +1,89 @@
-"""Spreads the reading of many files over processes, once there are enough to pay for them.
+"""Spreads work over processes, once there is enough to pay for them.
 
-Each worker takes a fixed share and answers once. ProcessPoolExecutor is too slow to start for a short run.
+A job's only result is what it puts in the cache. Each worker takes a fixed share and hands its new entries over once.
+ProcessPoolExecutor is too slow to start for a short run.
 """
 
 import os
 import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from kvdoc.read.readers import Readers, Reading
+from kvdoc.base.cache import Cache
+from kvdoc.walker.tree import Tree
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-Encoded = tuple[str, bytes]
+Job = TypeVar("Job")
 
 # A forked worker is ready at once; a spawned one must first import everything.
 FORKS = sys.platform == "linux"
-FILES_PER_WORKER = 4 if FORKS else 600
+JOBS_PER_WORKER = 4 if FORKS else 600
 # The first pool of a run also pays for importing multiprocessing.
-FILES_FOR_FIRST_POOL = 40
+JOBS_FOR_FIRST_POOL = 40
+# Neighbouring files import the same others, so they go to one worker.
+LONGEST_RUN = 16
 MAX_WORKERS = 8
 PROGRESS_AFTER_SECONDS = 0.7
 
 
-def read_all(readers: Readers, readings: list[Reading]) -> Iterator[tuple[Reading, Encoded]]:
+def spread(work: Callable[[Job], object], jobs: Sequence[Job], cache: Cache, tree: Tree) -> None:
+    """The share of a worker that dies is not done again here: whoever asks for a result will then compute it."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    count = max(min(cores, MAX_WORKERS, len(readings) // FILES_PER_WORKER), 1)
-    if len(readings) < FILES_FOR_FIRST_POOL and "multiprocessing" not in sys.modules:
+    count = max(min(cores, MAX_WORKERS, len(jobs) // JOBS_PER_WORKER), 1)
+    if len(jobs) < JOBS_FOR_FIRST_POOL and "multiprocessing" not in sys.modules:
         count = 1
-    own, *shares = (readings[start::count] for start in range(count))
-    # Reading the first file loads its parser, which forked workers then inherit.
-    yield from ((reading, readers.read(reading)) for reading in own[:1])
-    pipes = [_start(readers, share) for share in shares]
-    yield from ((reading, readers.read(reading)) for reading in _with_progress(own[1:]))
-    for share, pipe in zip(shares, pipes, strict=True):
-        try:
-            results = pipe.recv()
-        except (EOFError, OSError):
-            # The worker did not start, or died. Doing its share here gives the result, or shows the error.
-            results = map(readers.read, share)
-        yield from zip(share, results, strict=True)
+    run = max(min(LONGEST_RUN, len(jobs) // (count * 8)), 1)
+    own, *shares = ([job for at, job in enumerate(jobs) if at // run % count == share] for share in range(count))
+    # The first job loads its parser, which forked workers then inherit.
+    for job in own[:1]:
+        work(job)
+    pipes = [_start(work, share, cache, tree) for share in shares]
+    for job in _with_progress(own[1:]):
+        work(job)
+    for pipe in pipes:
+        with pipe, suppress(EOFError, OSError):
+            entries, ids = pipe.recv()
+            cache.adopt(entries)
+            tree.ids.update(ids)
 
 
-def _start(readers: Readers, share: list[Reading]) -> "Connection":
+def _start(work: Callable[[Job], object], share: list[Job], cache: Cache, tree: Tree) -> "Connection":
     import multiprocessing
 
     context = multiprocessing.get_context("fork") if FORKS else multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe(duplex=False)
     with theirs, suppress(OSError):
-        context.Process(target=_work, args=(readers, share, theirs, ours), daemon=True).start()
+        context.Process(target=_work, args=(work, share, cache, tree, theirs, ours), daemon=True).start()
     return ours
 
 
-def _work(readers: Readers, share: list[Reading], pipe: "Connection", parents_end: "Connection") -> None:
+def _work(
+    work: Callable[[Job], object], share: list[Job], cache: Cache, tree: Tree, pipe: "Connection", parents: "Connection"
+) -> None:
     # Ctrl-C ends a worker without a word, and so does the loss of its parent.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    parents_end.close()
+    parents.close()
     with suppress(Exception):
-        pipe.send([readers.read(reading) for reading in share])
+        listed = dict(tree.ids)
+        entries = cache.in_worker()
+        for job in share:
+            work(job)
+        pipe.send((entries, {path: known for path, known in tree.ids.items() if known != listed[path]}))
 
 
-def _with_progress(readings: list[Reading]) -> Iterator[Reading]:
+def _with_progress(jobs: list[Job]) -> Iterator[Job]:
     """The shares are alike, so this process's own stands for them all."""
     deadline = time.monotonic() + PROGRESS_AFTER_SECONDS if sys.stderr.isatty() else float("inf")
-    remaining = iter(readings)
-    for done, reading in enumerate(remaining, 1):
-        yield reading
+    remaining = iter(jobs)
+    for done, job in enumerate(remaining, 1):
+        yield job
         if time.monotonic() > deadline:
             from rich.console import Console
             from rich.progress import track
 
-            yield from track(remaining, "Reading", len(readings), done, console=Console(stderr=True), transient=True)
+            yield from track(remaining, "Reading", len(jobs), done, console=Console(stderr=True), transient=True)

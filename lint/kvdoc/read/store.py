@@ -1,23 +1,40 @@
 """The facts of each file, read at most once for each content."""
 
-from collections.abc import Iterable
-from typing import TypeVar
+import re
+import sys
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from msgspec import msgpack
+from msgspec import convert, msgpack
 
-from kvdoc.base import builtin
+from kvdoc.base import builtin, log
 from kvdoc.base.cache import Cache, digest
+from kvdoc.base.encoding import Unreadable, decode
 from kvdoc.base.settings import Settings
+from kvdoc.facts.code import Body, Module, Node
+from kvdoc.facts.languages import BY_SUFFIX
 from kvdoc.facts.readme import Readme
-from kvdoc.facts.source import Data, Source, Strings
-from kvdoc.read.pool import read_all
-from kvdoc.read.readers import Readers, Reading, Shape
-from kvdoc.walker import files, manifests
-from kvdoc.walker.tree import Stamp, Tree
+from kvdoc.facts.signals import Signal, own_signal
+from kvdoc.facts.source import Data, Flow, Source, Strings
+from kvdoc.read.pool import spread
+from kvdoc.walker import files
+from kvdoc.walker.tree import Stamp, Tree, id_as_read
+
+if TYPE_CHECKING:
+    from kvdoc.read.readme.names import Names
+    from kvdoc.read.source.code import CodeReader
 
 T = TypeVar("T")
 
 HASHES_WORTH_A_WRITE = 20
+MODULES_KEPT = 2000
+TEXTS_KEPT = 64
+# Code nests, and values lead to other values, far deeper than Python's default allows for.
+RECURSION_LIMIT = 15_000
+# Stands among a file's words if it passes on names that it does not spell.
+FORWARDS = "*"
+_WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
 
 
 def recall_hashes(tree: Tree, cache: Cache) -> None:
@@ -32,56 +49,154 @@ def remember_hashes(tree: Tree, cache: Cache) -> None:
 
 
 class Store:
-    def __init__(self, tree: Tree, settings: Settings, cache: Cache, builtin_folder: str, *, flows: bool) -> None:
-        """`flows` says whether any rule reads the flow analysis."""
-        self._tree = tree
-        self._cache = cache
-        self._folder = builtin_folder
-        self._readers = Readers(tree, settings, flows=flows)
-        # The part of the config that changes what is read.
-        self._salts = {"readme": digest(settings.aliases)[:12], "source": digest(settings.signals, flows)[:12]}
+    """Imports each parser when the first file needs it."""
+
+    def __init__(self, tree: Tree, settings: Settings, cache: Cache, builtin_folder: str) -> None:
+        self._given = tree, settings, cache, builtin_folder
+        self.tree, self._settings, self.cache, self._folder = self._given
+        # The parts of the config that change what is read.
+        self._readme_shape = "readme:" + digest(settings.aliases)[:12]
+        self.signals_key = digest(settings.signals)[:12]
+        self._builtin: dict[str, list[Any]] = {}
+        self.module = lru_cache(MODULES_KEPT)(self._module)
+        self._deferred = lru_cache(8 * MODULES_KEPT)(self._body)
+        self._code_text = lru_cache(TEXTS_KEPT)(tree.text)
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+
+    def __reduce__(self) -> tuple[type["Store"], tuple[Any, ...]]:
+        """A spawned worker loads its own parsers, which cannot be pickled."""
+        return Store, self._given
+
+    def builtin(self, pattern: str) -> list[Any]:
+        if pattern not in self._builtin:
+            self._builtin[pattern] = builtin.load(self._folder, pattern, self.cache)
+        return self._builtin[pattern]
+
+    @cached_property
+    def signals(self) -> list[Signal]:
+        definitions = [signal for file in self.builtin("signals/*.yaml") for signal in file]
+        return [*convert(definitions, list[Signal]), *map(own_signal, self._settings.signals)]
 
     def readme(self, path: str) -> Readme:
-        return self._get("readme", path, Readme)
+        def parse(text: str) -> Readme:
+            from kvdoc.read.readme.parse import parse_readme
+
+            return parse_readme(text, self._names)
+
+        return self._facts(self._readme_shape, path, Readme, parse, lambda error: Readme(str(error), error.line))
+
+    def prepare_readmes(self, paths: Iterable[str]) -> None:
+        self.prepare(self.readme, [path for path in paths if not self.knows_readme(path)])
+
+    def knows_readme(self, path: str) -> bool:
+        return self._stored(self._readme_shape, path) is not None
+
+    def knows_source(self, path: str) -> bool:
+        return self._stored("source:" + self.signals_key, path) is not None
+
+    def prepare(self, work: Callable[[T], object], jobs: list[T]) -> None:
+        """Does work whose results go into the cache, on every core."""
+        spread(work, jobs, self.cache, self.tree)
 
     def source(self, path: str) -> Source:
-        return self._get("source", path, Source)
+        def parse(text: str) -> Source:
+            source, module = self._code.source(text, files.suffix(path))
+            if module:
+                self.cache.put(self._key("module:" + self.signals_key, path), msgpack.encode(module))
+            return source
 
-    def strings(self, path: str) -> Strings:
-        return self._get("strings", path, Strings)
+        return self._facts("source:" + self.signals_key, path, Source, parse, lambda error: Source(fault=str(error)))
 
     def data(self, path: str) -> Data:
-        return self._get("data", path, Data)
+        def parse(text: str) -> Data:
+            from kvdoc.read.source.data import read_data
 
-    def import_name(self, manifest: str) -> str:
-        return manifests.import_name(manifest.rpartition("/")[2], self._tree.text(manifest))
+            return read_data(text, is_yaml=files.suffix(path) in files.YAML_SUFFIXES)
+
+        return self._facts("data", path, Data, parse, lambda _: Data())
+
+    def strings(self, path: str) -> Strings:
+        def parse(text: str) -> Strings:
+            from kvdoc.read.source.data import read_prompt_file
+            from kvdoc.read.source.onefile import read_strings
+
+            if language := BY_SUFFIX.get(suffix := files.suffix(path)):
+                return read_strings(text, suffix, self.builtin(f"languages/{language.name}.yaml")[0])
+            return read_prompt_file(text, is_yaml=suffix in files.YAML_SUFFIXES)
+
+        return self._facts("strings", path, Strings, parse, lambda _: Strings())
+
+    def flows(self, path: str) -> list[Flow]:
+        def parse(text: str) -> list[Flow]:
+            from kvdoc.read.source.onefile import read_flows
+
+            suffix = files.suffix(path)
+            return read_flows(text, suffix, self.builtin(f"languages/{BY_SUFFIX[suffix].name}.yaml")[0])
+
+        return self._facts("flows", path, list[Flow], parse, lambda _: [])
+
+    def words(self, path: str) -> str:
+        """The distinct words of a file, each between spaces, so that a name can be searched for without reading it."""
+
+        def parse(text: str) -> str:
+            words = b" ".join(set(text.encode().translate(_WORD_BYTES).split())).decode()
+            language = BY_SUFFIX.get(files.suffix(path))
+            return f" {words} {FORWARDS} " if language and re.search(language.forwards, text) else f" {words} "
+
+        return self._facts("words", path, str, parse, lambda _: "")
+
+    def body(self, path: str, function: Node) -> Body:
+        return self.module(path).bodies.get(function.place) or self._deferred(path, function.place)
 
     def text(self, path: str) -> str:
-        return self._tree.text(path)
+        """A README may change while kvdoc fixes it, and no other file does."""
+        return self._code_text(path) if files.suffix(path) in BY_SUFFIX else self.tree.text(path)
 
-    def exists(self, path: str) -> bool:
-        return path in self._tree.ids
+    def _module(self, path: str) -> Module:
+        def parse(text: str) -> Module:
+            return self._code.source(text, suffix)[1] or self._code.outline(text, suffix)
 
-    def prepare(self, readings: Iterable[Reading]) -> None:
-        """Reads, in one batch, whichever of these is not known yet."""
-        tree = self._tree
+        suffix = files.suffix(path)
+        return self._facts("module:" + self.signals_key, path, Module, parse, lambda _: Module(Body([Node("unknown")])))
+
+    def _body(self, path: str, place: int) -> Body:
+        key = self._key(f"body:{place}", path)
+        return self.cache.remember(key, Body, lambda: self._code.body(self._code_text(path), files.suffix(path), place))
+
+    def _facts(
+        self, shape: str, path: str, kind: type[T], parse: Callable[[str], T], instead: Callable[[Unreadable], T]
+    ) -> T:
+        if (stored := self._stored(shape, path)) is not None:
+            return msgpack.decode(stored, type=kind)
+        tree, data = self.tree, None
+        try:
+            data = tree.read(path)
+            tree.ids[path] = id_as_read(tree.ids[path], data)
+            # A stray byte in a comment must not hide a source file's tools.
+            facts = parse(decode(data, "strict" if kind is Readme else "replace"))
+        except Unreadable as error:
+            tree.ids[path] = f"!{error}" if data is None else tree.ids[path]
+            facts = instead(error)
+        if kind in (Readme, Source):
+            log.note(f"read {path}")
+        self.cache.put(self._key(shape, path), msgpack.encode(facts))
+        return facts
+
+    def _stored(self, shape: str, path: str) -> bytes | None:
         # With nothing stored to look up, a file need not be hashed before it is read.
-        lookups = self._cache.has_history
-        missing = [r for r in readings if not (lookups or tree.ids[r[1]]) or self._lookup(*r) is None]
-        for pattern in {pattern for reading in missing for pattern in Readers.needs(reading)}:
-            if pattern not in self._readers.builtin:
-                self._readers.builtin[pattern] = builtin.load(self._folder, pattern, self._cache)
-        for (kind, path), (content_id, facts) in read_all(self._readers, missing):
-            tree.ids[path] = content_id
-            self._cache.put(self._key(kind, path), facts)
+        return self.cache.get(self._key(shape, path)) if self.cache.has_history or self.tree.ids[path] else None
 
-    def _get(self, kind: Shape, path: str, shape: type[T]) -> T:
-        while (facts := self._lookup(kind, path)) is None:
-            self.prepare([(kind, path)])
-        return msgpack.decode(facts, type=shape)
+    def _key(self, shape: str, path: str) -> str:
+        return f"{shape}:{files.suffix(path)}:{self.tree.id_of(path)}"
 
-    def _lookup(self, kind: Shape, path: str) -> bytes | None:
-        return self._cache.get(self._key(kind, path))
+    @cached_property
+    def _names(self) -> "Names":
+        from kvdoc.read.readme.names import Names
 
-    def _key(self, kind: Shape, path: str) -> str:
-        return f"{kind}:{self._salts.get(kind, '')}:{files.suffix(path)}:{self._tree.id_of(path)}"
+        return Names(self.builtin("aliases.yaml")[0], self._settings.aliases)
+
+    @cached_property
+    def _code(self) -> "CodeReader":
+        from kvdoc.read.source.code import CodeReader
+
+        return CodeReader(self.signals)

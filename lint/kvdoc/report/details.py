@@ -17,7 +17,7 @@ def render(result: Result) -> str:
 
 def document(result: Result) -> dict[str, Any]:
     analysis = result.analysis
-    analysis.store.prepare(("readme", outcome.readme) for outcome in result.outcomes if outcome.readme)
+    analysis.store.prepare_readmes(outcome.readme for outcome in result.outcomes if outcome.readme)
     data = json.document(result)
     for package, outcome in zip(data["packages"], result.outcomes, strict=True):
         package |= _details(outcome, analysis.store.readme(outcome.readme) if outcome.readme else Readme())

@@ -10,7 +10,6 @@ from kvdoc.check.engine import Analysis
 from kvdoc.facts.source import REST_MARKER
 from kvdoc.report.terminal import Paint
 from kvdoc.report.text import Places, finding_lines
-from kvdoc.walker import files
 
 MAX_LISTED = 12
 _STATUSES = {
@@ -89,16 +88,12 @@ def _tool_orders(package: Package) -> Iterator[str]:
 
 
 def _skipped(package: Package) -> Iterator[str]:
-    yield from (f"{path} {source.skipped}" for path, source in package.sources.items() if source.skipped)
-    yield from (f"{path} {source.fault}" for path, source in package.sources.items() if source.fault)
-    layout = package.layout
-    code = [path for path in layout.files if files.suffix(path) in files.GRAMMARS]
+    yield from (f"{span.path} {fault}" for span, fault in package.faults())
     reasons = defaultdict(list)
-    for path in code:
-        if why := layout.why_unshipped(path):
-            reasons[why].append(path)
+    for path, why in package.skipped():
+        reasons[why].append(path)
     for why, (first, *others) in reasons.items():
-        yield f"{first} is {why}, like {len(others)} more" if others else f"{first} is {why}"
+        yield f"{first} {why}, like {len(others)} more" if others else f"{first} {why}"
 
 
 def _overruling(package: Package) -> Iterator[str]:

@@ -60,15 +60,15 @@ class Owners:
     @cached_property
     def _packages(self) -> list[Package]:
         packages = list(self._analysis.project.packages())
-        self._analysis.store.prepare(("readme", p.layout.readme) for p in packages if p.layout.readme)
+        self._analysis.store.prepare_readmes(p.layout.readme for p in packages if p.layout.readme)
         return packages
 
     @cached_property
     def _tools(self) -> dict[str, list[Package]]:
-        self._analysis.store.prepare(("source", path) for p in self._packages for path in p.layout.code())
+        self._analysis.prepare([package.layout for package in self._packages])
         holders: dict[str, list[Package]] = {}
         for package in self._packages:
-            for name in package.registered("tool"):
+            for name in package.tool_names:
                 holders.setdefault(name, []).append(package)
         return holders
 
@@ -78,8 +78,6 @@ class Owners:
 
     @cached_property
     def _strings(self) -> list[str]:
-        layouts = [package.layout for package in self._packages]
-        self._analysis.store.prepare(("strings", path) for one in layouts for path in one.text_files())
         return ["|".join(_spaced(t.value) for s in p.strings.values() for t in s.texts) for p in self._packages]
 
 

@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from kvdoc.base.prose import count, shorten
+from kvdoc.base.tokens import tokens_in_bytes
 from kvdoc.report.json import dumps
 from kvdoc.report.page import render_page
 from kvdoc.report.terminal import Paint
@@ -15,7 +16,6 @@ RIBBON_WIDTH = 42
 METER_WIDTH = 10
 MAX_TERMINAL_ROWS = 200
 MAX_PAGE_ROWS = 2000
-BYTES_PER_TOKEN = 4
 _MARKS = {"reused": ("=", "green"), "lost": ("#", "red"), "new": ("+", "dim")}
 _MOVES = {
     "opens": "opens a conversation",
@@ -62,7 +62,7 @@ def summary(trace: Trace) -> str:
     if allowed := sum(not trace.fails(step) for step in breaks):
         text += f" ({allowed} allowed)"
     if breaks:
-        text += f"; {count(lost, 'byte')} computed again (an estimated {count(lost // BYTES_PER_TOKEN, 'token')})"
+        text += f"; {count(lost, 'byte')} computed again (an estimated {count(tokens_in_bytes(lost), 'token')})"
     return f"{text}. Skipped {count(trace.skipped, 'other call')}." if trace.skipped else f"{text}."
 
 

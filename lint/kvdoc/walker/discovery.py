@@ -2,16 +2,27 @@
 
 import re
 from collections import defaultdict
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from kvdoc.base import paths
 from kvdoc.base.settings import Settings
+from kvdoc.facts.languages import BY_SUFFIX
 from kvdoc.walker import files
 from kvdoc.walker.layout import Layout
 from kvdoc.walker.listing import gitignore
-from kvdoc.walker.manifests import LOOSE_MANIFESTS, MANIFESTS, WORKSPACE_FILES, declares_package, declares_workspace
+from kvdoc.walker.manifests import (
+    LOOSE_MANIFESTS,
+    MANIFESTS,
+    TYPESCRIPT_CONFIG,
+    WORKSPACE_FILES,
+    build_folder,
+    declares_package,
+    declares_workspace,
+    is_stub,
+)
 from kvdoc.walker.tree import Tree
 
 if TYPE_CHECKING:
@@ -21,7 +32,7 @@ if TYPE_CHECKING:
 CONTAINERS = frozenset(["packages", "crates", "libs", "apps", "plugins", "modules", "services"])
 _SIDE_FOLDERS = files.EXAMPLE_FOLDERS | files.TEST_FOLDERS | files.FIXTURE_FOLDERS | {"templates", "template"}
 _TOOLING = re.compile(r"(?:script|tools|bin|ci|hack|xtask)/|[^/]*(?:config|rc|shared|workspace|file)\.\w+$|setup\.py$")
-_READ_SUFFIXES = frozenset([*files.GRAMMARS, *files.TEXT_SUFFIXES])
+_READ_SUFFIXES = frozenset([*BY_SUFFIX, *files.TEXT_SUFFIXES])
 _LANGUAGES = (
     "ar|bg|bn|cn|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|ms|nb|nl|no|pl|pt|ro|ru|sk|sr|sv|sw|ta|th|tr|tw"
     "|uk|ur|vi|zh|chs|cht"
@@ -63,6 +74,8 @@ def discover(tree: Tree, settings: Settings, named: list[str]) -> Discovery:
         for folder, manifest in sorted(survey.manifests.items())
         if folder not in passed_over
     }
+    for layout in layouts.values():
+        layout.built = survey.build_folder(layout.path)
     outside = Layout("", "")
     _assign_files(survey, layouts, outside)
     if settings.packages is None:
@@ -105,6 +118,18 @@ class _Survey:
     def _text(self, folder: str, name: str) -> str:
         return self.tree.text(paths.child(folder, name))
 
+    def build_folder(self, folder: str) -> str:
+        """Where a TypeScript package's config sends its output, if the repository holds any."""
+        if TYPESCRIPT_CONFIG not in self.listing.get(folder, []) or folder not in self._with_javascript:
+            return ""
+        output = paths.resolve(folder, build_folder(self._text(folder, TYPESCRIPT_CONFIG)) or ".")
+        return "" if paths.is_within(folder, output) or output == paths.child(folder, "src") else output + "/"
+
+    @cached_property
+    def _with_javascript(self) -> set[str]:
+        holders = (folder for folder, names in self.listing.items() if any(name.endswith("js") for name in names))
+        return {above for folder in holders for above in _above(folder)}
+
     def is_excluded(self, path: str) -> bool:
         return self.exclude is not None and self.exclude.match_file(path)
 
@@ -117,7 +142,7 @@ class _Survey:
     def is_workspace(self, folder: str) -> bool:
         names = self.listing[folder]
         return any(name in names for name in WORKSPACE_FILES) or any(
-            declares_workspace(self._text(folder, name)) for name in MANIFESTS if name in names
+            declares_workspace(name, self._text(folder, name)) for name in MANIFESTS if name in names
         )
 
     def why_not_package(self, folder: str) -> str:
@@ -128,6 +153,15 @@ class _Survey:
         if self.patterns is not None:
             listed = paths.first_match(self.patterns, folder) and not self.is_installed(folder)
             return "" if listed else "`packages` does not list it"
+        is_inner = folder != "." and paths.nearest(paths.parent(folder), self.manifests) not in (None, ".")
+        has_readme = _readme(folder, self.listing[folder]) is not None
+        if (
+            self.manifests[folder] == "package.json"
+            and (is_inner or len(self.listing[folder]) == 1)
+            and not has_readme
+            and is_stub(self._text(folder, "package.json"))
+        ):
+            return "its package.json has no name, and only says how to load the folder"
         # Inside a named folder, the guesswork starts afresh, unless the folder holds real packages as it is.
         why = self.guess(".", folder)
         start = next((named for named in self.named if why and paths.is_within(folder, named)), None)

@@ -3,20 +3,14 @@
 import re
 
 from kvdoc.base import paths
+from kvdoc.facts.languages import BY_SUFFIX
 
-# JavaScript is read with the TSX grammar, so that one set of node kinds serves both languages.
-GRAMMARS = {
-    **dict.fromkeys(("ts", "mts", "cts"), "typescript"),
-    **dict.fromkeys(("tsx", "js", "jsx", "mjs", "cjs"), "tsx"),
-    "py": "python",
-    "rs": "rust",
-    "go": "go",
-}
-PROMPT_SUFFIXES = frozenset(
-    ["md", "mdx", "txt", "prompt", "prompty", "j2", "jinja", "jinja2", "hbs", "mustache", "tmpl", "tpl"]
-)
+TEMPLATE_SUFFIXES = frozenset(["j2", "jinja", "jinja2", "hbs", "mustache", "tmpl", "tpl", "gotmpl", "prompty"])
+PROMPT_SUFFIXES = TEMPLATE_SUFFIXES | {"md", "mdx", "txt", "prompt"}
 YAML_SUFFIXES = frozenset(["yaml", "yml"])
 TEXT_SUFFIXES = PROMPT_SUFFIXES | YAML_SUFFIXES
+# What code may load as text or data.
+LOADED_SUFFIXES = TEXT_SUFFIXES | {"json", "xml"}
 
 TEST_FOLDERS = frozenset(
     ["test", "tests", "__tests__", "e2e", "__mocks__", "integration_tests", "integration-tests", "__snapshots__"]
@@ -39,17 +33,6 @@ _TEST_SUPPORT = re.compile(
     r"_*(?:test[-_]?(?:utils?|helpers?|support|data)|mocks"
     r"|(?:unit|integration|e2e|smoke|functional|acceptance|live|standard)[-_]tests)_*"
 )
-# The names that each ecosystem's test runners and generators use. A word elsewhere in a name means nothing.
-_JAVASCRIPT_NAMES = re.compile(
-    r"\.(?:tests?|spec|vitest|test-d|spec-d|e2e|e2e-spec|cy|bench|stories|fixtures?|example|min|bundle|gen|generated)"
-    r"\.\w+$|\.d\.[cm]?ts$|_(?:test|pb)\.\w+$|^(?:test|examples?|test[-_]?(?:utils|helpers))\.\w+$"
-)
-_UNSHIPPED_NAMES = {
-    "typescript": _JAVASCRIPT_NAMES,
-    "tsx": _JAVASCRIPT_NAMES,
-    "python": re.compile(r"^test_|_test\.py$|_pb2(?:_grpc)?\.py$|^(?:conftest|tests?|examples?)\.py$"),
-    "go": re.compile(r"_test\.go$|\.(?:pb|gen)\.go$"),
-}
 _DOCUMENT_NAME = re.compile(r"(?i)readme|changelog|changes\b|history\.|licen[cs]e|contributing|notice|requirements")
 # Source that kvdoc has no reader for.
 OTHER_LANGUAGES = {
@@ -84,11 +67,6 @@ def suffix(path: str) -> str:
     return path.rpartition(".")[2].lower()
 
 
-def family_of(language: str) -> str:
-    """The language whose signals and description serve this one."""
-    return "typescript" if language in ("tsx", "javascript") else language
-
-
 def why_unshipped(inner_path: str) -> str:
     """Why a file, given by its path inside its package, is no evidence. Empty when it is shipped."""
     *folders, name = inner_path.lower().split("/")
@@ -96,8 +74,12 @@ def why_unshipped(inner_path: str) -> str:
         outer = depth == 0 and folder in OUTER_FOLDERS
         if outer or folder in _UNSHIPPED_FOLDERS or folder[0] == "." or _TEST_SUPPORT.fullmatch(folder):
             return f"in a `{folder}` folder"
-    convention = _UNSHIPPED_NAMES.get(GRAMMARS.get(suffix(name), ""))
-    return "named as a test, example, declaration or generated file" if convention and convention.search(name) else ""
+    language = BY_SUFFIX.get(suffix(name))
+    return (
+        "named as a test, example, declaration or generated file"
+        if language and re.search(language.unshipped, name)
+        else ""
+    )
 
 
 def is_test_data(path: str) -> bool:

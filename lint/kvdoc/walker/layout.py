@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from kvdoc.facts.languages import BY_SUFFIX
 from kvdoc.walker import files
 
 
@@ -15,6 +16,8 @@ class Layout(Struct, gc=False):
     files: list[str] = []
     # It only gathers source that no other package holds, and is listed only when there is something to say of it.
     implied: bool = False
+    # The folder that its build writes to, with a closing slash.
+    built: str = ""
 
     def inner(self, path: str) -> str:
         return path if self.path in ("", ".") else path[len(self.path) + 1 :]
@@ -24,6 +27,8 @@ class Layout(Struct, gc=False):
         return [*filter(None, (self.manifest, self.readme)), *self.translations, *self.files]
 
     def why_unshipped(self, path: str) -> str:
+        if self.built and path.startswith(self.built):
+            return "in the build's output"
         is_test_package = self.path.rpartition("/")[2] in files.TEST_FOLDERS
         return "in a package of tests" if is_test_package else files.why_unshipped(self.inner(path))
 
@@ -31,7 +36,7 @@ class Layout(Struct, gc=False):
         """The shipped source."""
         if not self.path:
             return []
-        return [p for p in self.files if files.suffix(p) in files.GRAMMARS and not self.why_unshipped(p)]
+        return [p for p in self.files if files.suffix(p) in BY_SUFFIX and not self.why_unshipped(p)]
 
     def text_files(self) -> list[str]:
         """The shipped files whose strings may reach the model: source and prompt files."""

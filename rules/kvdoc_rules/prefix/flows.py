@@ -18,9 +18,9 @@ _NEGATION = r"(?i)\b(no|not|never|nothing|neither|nor|without)\b[^.;,]{0,30}$|n'
 
 
 def findings(package: Package, hazard: str, message: Callable[[Flow], str], advice: str) -> Iterator[Finding]:
-    for path, source in package.sources.items():
+    for path, flows in package.flows.items():
         lines = set()
-        for flow in source.flows:
+        for flow in flows:
             if flow.hazard != hazard or flow.path[0][0] in lines:
                 continue
             lines.add(flow.path[0][0])

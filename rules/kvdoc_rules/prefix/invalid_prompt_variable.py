@@ -1,11 +1,11 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding, Span
 from kvdoc.base.prose import did_you_mean, shorten
-from kvdoc.facts.source import HOLE, Text
+from kvdoc.facts.source import HOLE, Template
 
 
 @rule("invalid-prompt-variable", "everywhere")
@@ -28,9 +28,10 @@ def invalid_prompt_variable(package: Package) -> Iterator[Finding]:
 
         persona: You run on {{model}}.
     """
-    for path, text in _templates(package):
-        known = package.project.variables
-        for index, reference in _references(text.value) if known else ():
+    for text in _templates(package):
+        if not (known := package.project.variables):
+            return
+        for index, reference in _references(text.value):
             name = reference[2:-2]
             if HOLE in name or name in known:
                 continue
@@ -40,20 +41,20 @@ def invalid_prompt_variable(package: Package) -> Iterator[Finding]:
                 message = (
                     f"`{shorten(reference, 50)}` is malformed: write `{{{{name}}}}`, in lower case, with no spaces"
                 )
-            spot = text.braces[index] if index < len(text.braces) else (text.line, 1)
             yield Finding(
-                span=Span(path, *spot),
+                span=text.braces[min(index, len(text.braces) - 1)],
                 message=message,
                 help=f"The known variables are: {', '.join(sorted(known))}.",
                 subject=name[:50],
             )
 
 
-def _templates(package: Package) -> Iterator[tuple[str, Text]]:
-    found = [(path, persona) for path, data in package.data.items() for persona in data.personas]
-    for path, source in package.sources.items():
-        found += [package.resolve(path, hit.text) for hit in source.hits if hit.template and hit.text]
-    return iter({(path, text.line, text.value): (path, text) for path, text in found if "{{" in text.value}.values())
+def _templates(package: Package) -> Iterable[Template]:
+    found = [template for linked in package.linked.values() for template in linked.templates]
+    for path, data in package.data.items():
+        for persona in data.personas:
+            found.append(Template(persona.value, [Span(path, span.line, span.column) for span in persona.braces]))
+    return {tuple(template.braces): template for template in found}.values()
 
 
 def _references(text: str) -> Iterator[tuple[int, str]]:

@@ -1,11 +1,8 @@
 """The system-prompt text that a package surely registers."""
 
-from collections.abc import Iterator
-
 from kvdoc.api.package import Package
-from kvdoc.base.model import Span
-from kvdoc.facts.source import Hit
+from kvdoc.facts.items import Item
 
 
-def own_prompts(package: Package) -> Iterator[tuple[Span, Hit]]:
-    return ((Span(path, hit.line, hit.column), hit) for path, hit in package.hits("prompt") if hit.sure)
+def own_prompts(package: Package) -> list[Item]:
+    return [item for item in package.items if item.kind == "prompt" and item.sure]

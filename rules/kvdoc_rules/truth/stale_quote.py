@@ -54,7 +54,7 @@ def stale_quote(package: Package) -> Iterator[Finding]:
             yield Finding(
                 span=package.at(block.line + 1 + drift.quote_line),
                 message=f"this quote differs from the source: {drift.diff}",
-                help="The diff reads [-README-] {+source+}. Copy the source's text into the README, or restore the source.",
+                help="The diff reads [-README-] {+source+}. Copy the source's text, or restore the source.",
                 subject=entry.title,
                 related=(Related(Span(drift.path, drift.line), "the nearest source text is here"),),
             )
@@ -67,7 +67,7 @@ def stale_quote(package: Package) -> Iterator[Finding]:
                 subject=entry.title,
             )
         elif not match.held and _is_system_prompt(entry, block):
-            for span, _ in list(own_prompts(package))[:1]:
+            for span in [item.span for item in own_prompts(package)[:1]]:
                 yield Finding(
                     span=package.at(block.line + 1),
                     message="the source holds nothing like this quoted system prompt",

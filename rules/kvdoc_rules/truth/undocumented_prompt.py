@@ -3,9 +3,10 @@ from collections.abc import Iterator
 
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
-from kvdoc.base.model import Finding, Related, Span
+from kvdoc.base.model import Finding, Related
+from kvdoc.facts.items import Item, unnamed
 from kvdoc.facts.readme import Readme
-from kvdoc.facts.source import HOLE, Hit, Strings
+from kvdoc.facts.source import Strings, Text
 from kvdoc_rules.truth.own_prompts import own_prompts
 
 _MENTION = (
@@ -43,12 +44,12 @@ def undocumented_prompt(package: Package) -> Iterator[Finding]:
     if not prompts or not readme.complete or readme.short_form == "none":
         return
     said = _words_of(readme)
-    if not re.search(_MENTION, said) and not any(_is_quoted(package, span, hit, said) for span, hit in prompts):
+    if not re.search(_MENTION, said) and not any(_is_quoted(package, item, said) for item in prompts):
         yield Finding(
             span=package.at(readme.line),
             message=f"{package.name} adds to the system prompt, and the section does not say so",
             help="Add an entry for the system prompt, and quote its text.",
-            related=(Related(prompts[0][0], "the prompt is registered here"),),
+            related=(Related(prompts[0].span, "the prompt is registered here"),),
         )
 
 
@@ -57,13 +58,11 @@ def _words_of(readme: Readme) -> str:
     return "\n".join([*(entry.title for entry in readme.parts), *(b.text for b in blocks if b.kind != "void")])
 
 
-def _is_quoted(package: Package, span: Span, hit: Hit, said: str) -> bool:
+def _is_quoted(package: Package, item: Item, said: str) -> bool:
     from kvdoc.link.quotes.corpus import Corpus
 
-    path, text = package.resolve(span.path, hit.text) if hit.text else (span.path, None)
-    known = text is not None and text.value != HOLE
-    # Where the text is computed, a quote of any of the package's strings may be it.
-    corpus = Corpus({path: Strings([text])} if text and known else package.strings)
+    known = True
+    corpus = Corpus({item.span.path: Strings([Text(unnamed(item.text), 1)])})
     # A word or two in backticks is a name, which the prompt may well hold too.
     inline = [span for span in re.split(r'[`"“”]', said)[1::2] if len(span.split()) > 3] if known else []
     quotes = [*(block.text for _, block in package.readme.quotes()), *inline]

@@ -2,11 +2,10 @@ from collections.abc import Iterator
 
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
-from kvdoc.base.model import Finding, Span
-from kvdoc.facts.source import Data, Source
+from kvdoc.base.model import Finding
 
 
-@rule("unread-source", "everywhere")
+@rule("unread-source", "everywhere", marks_gaps=True)
 def unread_source(package: Package) -> Iterator[Finding]:
     """Shipped source could not be read whole, so it may hold a tool or a prompt that kvdoc did not see.
 
@@ -21,11 +20,9 @@ def unread_source(package: Package) -> Iterator[Finding]:
 
         toolOrder: [bash, <unlisted-tools>]
     """
-    files: dict[str, Source | Data] = {**package.sources, **package.data}
-    for path, facts in files.items():
-        if facts.fault:
-            yield Finding(
-                span=Span(path, facts.fault_line),
-                message=f"{path.rpartition('/')[2]} {facts.fault}, so it was not checked",
-                help="Mend that. If the file never reaches a model, list it under `exclude` in .kvdoc.yaml.",
-            )
+    for span, fault in package.faults():
+        yield Finding(
+            span=span,
+            message=f"{span.path.rpartition('/')[2]} {fault}, so it was not checked whole",
+            help="Mend that. If the file never reaches a model, list it under `exclude` in .kvdoc.yaml.",
+        )

@@ -1,90 +1,128 @@
 """Reads one source file."""
 
 import re
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from ahocorasick_rs import AhoCorasick, Implementation
-from msgspec import convert
-
-from kvdoc.base.encoding import Unreadable
 from kvdoc.base.ignores import ignores_in
-from kvdoc.facts.source import Source, Strings
-from kvdoc.read.source.flow import find_flows
+from kvdoc.base.model import Ignore
+from kvdoc.facts.code import Body, Module, Node
+from kvdoc.facts.languages import BY_SUFFIX, Language
+from kvdoc.facts.signals import Signal
+from kvdoc.facts.source import Source
 from kvdoc.read.source.generated import is_generated
-from kvdoc.read.source.signals import Signal, as_signal, find_hits
-from kvdoc.read.source.strings import Folder
-from kvdoc.read.source.syntax import File, Language, spot_of
-from kvdoc.walker.files import family_of
+from kvdoc.read.source.matching import find_matches
+from kvdoc.read.source.screening import Screen
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+    from kvdoc.read.source.lowering import Lowering
 
 MAX_LINE_LENGTH = 100 * 1024
-_TEST_MODULE = re.compile(
-    r'#\[cfg\((?:all\()?test\b[^\]]*\]\s*(?:#\[path\s*=\s*"([^"]+)"\]\s*|#\[[^\]]*\]\s*)*'
-    r"(?:pub(?:\(\w+\))? )?mod (\w+);"
-)
+TREES_KEPT = 32
+TOO_DEEP = "nests its code past the limit on depth"
+# Code that records or displays requests builds the same objects as code that sends them.
+_TELEMETRY = re.compile(r"opentelemetry|gen_ai\.|GenAI[A-Z]\w*Part|openinference|langfuse|[sS]emConv")
+_USER_INTERFACE = re.compile(r"""from ["'](?:react|vue|svelte|solid-js)["']|\buseState[(<]""")
 
 
 class CodeReader:
-    def __init__(self, builtin: dict[str, list[Any]], own_signals: list[dict[str, Any]], *, flows: bool) -> None:
-        """`builtin` holds the parsed YAML of the built-in files, by the pattern that they match."""
-        self._builtin = builtin
-        self._own_signals = own_signals
-        self._follows_flows = flows
-        self._language = cache(self._read_language)
-        self._signals = cache(self._read_signals)
-        self._words = cache(self._index_words)
+    def __init__(self, signals: list[Signal]) -> None:
+        self._signals = signals
+        self._screen = cache(self._screen_for)
+        self._parse = lru_cache(TREES_KEPT)(_parse)
 
-    def source(self, text: str, grammar: str) -> Source:
+    def source(self, text: str, suffix: str) -> tuple[Source, Module | None]:
+        """The file is parsed only if a signal may match in it."""
         if is_generated(text):
-            return Source("says that it is generated")
-        if grammar == "rust" and re.search(r"(?m)^#!\[cfg\(test\)\]", text):
-            return Source("is compiled only for tests")
-        family = family_of(grammar)
-        source = Source()
-        if _has_long_line(text):
-            # The other lines are still read. A long line matters only if some search could match in it.
-            lines = text.split("\n")
-            for at, line in enumerate(lines):
-                if len(line) > MAX_LINE_LENGTH:
-                    lines[at] = ""
-                    if self._words(family).find_matches_as_strings(line):
-                        source.fault, source.fault_line = "has a line past the limit of 100 KB", at + 1
-            text = "\n".join(lines)
-        words = set(self._words(family).find_matches_as_strings(text, overlapping=True))
-        file = File(text, grammar, self._language(family), words)
-        ignores = [
-            ignore
-            for comment in (file.of_kinds(*file.nodes.comments) if "kvdoc" in text else [])
-            if "kvdoc" in comment.text()
-            for ignore in ignores_in(comment.text(), *spot_of(comment))
-        ]
-        source.hits, source.ignores = find_hits(file, self._signals(family)), ignores
-        if grammar == "rust":
-            source.test_modules = [path or name for path, name in _TEST_MODULE.findall(text)]
+            return Source("says that it is generated"), None
+        language, source = BY_SUFFIX[suffix], Source()
+        screen = self._screen(language.name)
+        text, long_lines = _without_long_lines(_without_tests(text, language))
+        for number, line in long_lines.items():
+            if screen.signals_for(line)[0]:
+                source.fault, source.fault_line = "has a line past the limit of 100 KB", number
+        signals, lines = screen.signals_for(text)
+        if "kvdoc" in text:
+            source.ignores = _ignores(self._parse(text, suffix))
+        if not signals and not (language.declares_tests and re.search(language.declares_tests, text)):
+            return source, None
         try:
-            source.flows = find_flows(file) if self._follows_flows else []
-        except Unreadable as error:
-            source.fault = str(error)
-        return source
+            module, source.test_modules = self._lower(text, suffix, signals, lines)
+        except RecursionError:
+            source.fault = TOO_DEEP
+            return source, None
+        source.has_matches = bool(module.matches)
+        if any(signals[match.signal].observable for match in module.matches):
+            source.displays, source.records = bool(_USER_INTERFACE.search(text)), bool(_TELEMETRY.search(text))
+        return source, module
 
-    def strings(self, text: str, grammar: str) -> Strings:
-        if _has_long_line(text):
-            return Strings()
-        return Folder(File(text, grammar, self._language(family_of(grammar)))).all_strings()
+    def outline(self, text: str, suffix: str) -> Module:
+        """For a file that no signal matches in, but that another leads to."""
+        try:
+            return _lowering(BY_SUFFIX[suffix])().lower_file(self._parse(_shipped(text, suffix), suffix))
+        except RecursionError:
+            return Module(Body([Node("unknown")]))
 
-    def _index_words(self, family: str) -> AhoCorasick:
-        """Finds every search's words in one pass over a file."""
-        searches = [*self._signals(family), *self._language(family).searches]
-        words = sorted({word for search in searches for word in search.words})
-        return AhoCorasick(words, implementation=Implementation.DFA)
+    def body(self, text: str, suffix: str, place: int) -> Body:
+        try:
+            return _lowering(BY_SUFFIX[suffix])().lower_deferred(self._parse(_shipped(text, suffix), suffix), place)
+        except RecursionError:
+            return Body([Node("unknown")])
 
-    def _read_language(self, family: str) -> Language:
-        return convert(self._builtin[f"languages/{family}.yaml"][0], Language)
+    def _lower(self, text: str, suffix: str, signals: dict[int, Signal], lines: list[int]) -> tuple[Module, list[str]]:
+        from kvdoc.read.source.patterns import PatternMatches
 
-    def _read_signals(self, family: str) -> list[Signal]:
-        definitions = [signal for file in self._builtin["signals/*.yaml"] for signal in file] + self._own_signals
-        return [as_signal(signal) for signal in definitions if family_of(signal["language"]) == family]
+        root = self._parse(text, suffix)
+        patterns = PatternMatches(root, signals)
+        lowering = _lowering(BY_SUFFIX[suffix])(sorted([*lines, *patterns.lines()]), patterns.watched)
+        module = lowering.lower_file(root)
+        module.matches = find_matches(module, signals, text.split("\n"))
+        module.matches += patterns.matches(module, lowering.graph, lowering.left_out)
+        return module, lowering.test_modules
+
+    def _screen_for(self, language: str) -> Screen:
+        numbered = enumerate(self._signals)
+        return Screen({number: signal for number, signal in numbered if language in (signal.languages or [language])})
 
 
-def _has_long_line(text: str) -> bool:
-    return len(text) > MAX_LINE_LENGTH and max(map(len, text.split("\n"))) > MAX_LINE_LENGTH
+def _parse(text: str, suffix: str) -> "SgNode":
+    from ast_grep_py import SgRoot
+
+    return SgRoot(text, BY_SUFFIX[suffix].grammars[suffix]).root()
+
+
+def _lowering(language: Language) -> "type[Lowering]":
+    lowering: type[Lowering] = import_module(f"kvdoc.read.source.languages.{language.name}").Language
+    return lowering
+
+
+def _ignores(root: "SgNode") -> list[Ignore]:
+    found = []
+    for node in root.find_all(regex="kvdoc"):
+        if node.kind().endswith("comment") and node.kind() != "doc_comment":
+            start = node.range().start
+            found += ignores_in(node.text(), start.line + 1, start.column + 1)
+    return found
+
+
+def _shipped(text: str, suffix: str) -> str:
+    return _without_long_lines(_without_tests(text, BY_SUFFIX[suffix]))[0]
+
+
+def _without_tests(text: str, language: Language) -> str:
+    """Tests at the end of a file are often most of it, and need not be parsed to be left out."""
+    if language.closing_tests and (tests := re.search(language.closing_tests, text)):
+        return text[: tests.start()]
+    return text
+
+
+def _without_long_lines(text: str) -> tuple[str, dict[int, str]]:
+    """Finding a column in such a line takes quadratic time. Also gives the lines that it blanks, by number."""
+    lines = text.split("\n") if len(text) > MAX_LINE_LENGTH else []
+    long_lines = {number: line for number, line in enumerate(lines, 1) if len(line) > MAX_LINE_LENGTH}
+    if not long_lines:
+        return text, {}
+    return "\n".join("" if number in long_lines else line for number, line in enumerate(lines, 1)), long_lines

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from kvdoc.base.encoding import Unreadable
 from kvdoc.base.ignores import ignores_in
+from kvdoc.base.model import Span
 from kvdoc.base.spots import Spot, brace_spots
-from kvdoc.facts.source import Data, Strings, Text, ToolOrder
+from kvdoc.facts.source import Data, Strings, Template, Text, ToolOrder
 
 if TYPE_CHECKING:
     from yaml import Node
@@ -39,7 +40,12 @@ def read_data(text: str, *, is_yaml: bool) -> Data:
         elif key.value == "persona" and isinstance(value.value, str) and "{{" in value.value:
             line, column = _spot(value)
             typed = text[value.start_mark.index : value.end_mark.index]
-            data.personas.append(Text(value.value, line, "", brace_spots(typed, line, column)))
+            data.personas.append(
+                Template(
+                    value.value,
+                    [Span("", *spot) for spot in brace_spots(typed, line, column)] or [Span("", line, column)],
+                )
+            )
     return data
 
 

@@ -1,0 +1,85 @@
+"""Keeps each package's outcome between runs, with all that it was drawn from."""
+
+from functools import cached_property
+
+from msgspec import Raw, Struct, msgpack
+
+from kvdoc.api.package import Package
+from kvdoc.base.cache import digest
+from kvdoc.base.model import Outcome
+from kvdoc.base.settings import Settings
+from kvdoc.link.program import STRUCTURAL, Answers, Program
+from kvdoc.walker.layout import Layout
+
+
+class _Stored(Struct, array_like=True, gc=False):
+    own_files: bytes
+    # Empty unless a rule asked the project.
+    project_files: bytes
+    # What linking learnt of other packages' content.
+    answers: Answers
+    # Where its imports led. That is decoded, and asked again, only once the structure has changed.
+    structure: str
+    structural_answers: Raw
+    outcome: Outcome
+
+
+class Outcomes:
+    def __init__(self, program: Program, settings: Settings, sparse: set[str]) -> None:
+        self._program = program
+        self._tree, self._cache = program.store.tree, program.store.cache
+        self._catalog = settings.tool_catalog
+        self._key = "outcomes:" + digest(settings, sorted(sparse))
+        data = self._cache.get(self._key)
+        self._stored = msgpack.decode(data, type=dict[str, _Stored]) if data else {}
+
+    def holds(self, layout: Layout) -> bool:
+        stored, program = self._stored.get(layout.path), self._program
+        if stored is None or stored.own_files != self._own_digest(layout):
+            return False
+        if stored.project_files and stored.project_files != self._project_digest:
+            return False
+        if stored.structure and stored.structure != program.structure:
+            if not program.still_holds(msgpack.decode(stored.structural_answers, type=Answers), stored.structure):
+                return False
+            stored.structure = program.structure
+        return all(program.ask(question) == answer for question, answer in stored.answers.items())
+
+    def outcome(self, layout: Layout) -> Outcome:
+        return self._stored[layout.path].outcome
+
+    def put(self, package: Package, outcome: Outcome) -> None:
+        own = set(package.layout.files)
+        answers: Answers = {}
+        structural: Answers = {}
+        for question, answer in package.answers.items():
+            topic, subject, _ = question
+            if topic in STRUCTURAL:
+                structural[question] = answer
+            elif topic == "content" and subject not in own:
+                answers[question] = answer
+            elif topic != "content" and subject != package.path:
+                # Asking whether a package is the same is far quicker than searching it again.
+                answers["package", subject, ""] = self._program.ask(("package", subject, ""))
+        self._stored[package.path] = _Stored(
+            self._own_digest(package.layout),
+            self._project_digest if package.consulted_project else b"",
+            answers,
+            self._program.structure if structural else "",
+            Raw(msgpack.encode(structural)),
+            outcome,
+        )
+
+    def save(self) -> None:
+        current = {path: stored for path, stored in self._stored.items() if not path or path in self._program.layouts}
+        self._cache.put(self._key, msgpack.encode(current))
+
+    def _own_digest(self, layout: Layout) -> bytes:
+        return self._tree.digest(layout.inputs()) + f"{layout.implied}{layout.built}".encode()
+
+    @cached_property
+    def _project_digest(self) -> bytes:
+        """Covers all that `Project` offers, which is no package's README."""
+        inputs = [path for layout in self._program.layouts.values() for path in layout.files]
+        catalog = [self._catalog] if self._catalog and self._catalog in self._tree.ids else []
+        return self._tree.digest([*inputs, *catalog]) + self._program.structure.encode()

@@ -1,0 +1,100 @@
+"""The whole repository, as linking may ask about it. A result is kept with the answers that it was drawn from."""
+
+from collections import Counter, defaultdict
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from kvdoc.base import paths
+from kvdoc.base.cache import digest
+from kvdoc.facts.languages import language_of
+from kvdoc.read.store import Store
+from kvdoc.walker.layout import Layout
+
+if TYPE_CHECKING:
+    from kvdoc.link.imports import Imports
+
+# `content` of a file; `mentions` of a word in a package, or the content of the whole `package`;
+# and what depends on the structure alone: where an `import` or a `path` leads, a `folder`'s code, a file's `owner`.
+Topic = Literal["content", "mentions", "package", "import", "path", "folder", "owner"]
+Question = tuple[Topic, str, str]
+Answers = dict[Question, str]
+
+STRUCTURAL = ("import", "path", "folder", "owner")
+SEARCHES_WORTH_AN_INDEX = 40
+
+
+class Program:
+    def __init__(self, store: Store, layouts: dict[str, Layout]) -> None:
+        self.store = store
+        self.layouts = layouts
+        self._answers: Answers = {}
+        self._words: dict[str, dict[str, str]] = {}
+        self._indexes: dict[str, dict[str, list[str]]] = {}
+        self._searches: Counter[str] = Counter()
+
+    def __reduce__(self) -> tuple[type["Program"], tuple[Store, dict[str, Layout]]]:
+        return Program, (self.store, self.layouts)
+
+    @cached_property
+    def structure(self) -> str:
+        """While this is the same, so is every structural answer."""
+        tree = self.store.tree
+        configs = [path for path in tree.ids if path.endswith(".json") and "tsconfig" in path]
+        listing = "\0".join(sorted(tree.ids)).encode(errors="replace")
+        built = [layout.built for layout in self.layouts.values()]
+        return digest(
+            listing, built, tree.digest([*(layout.manifest for layout in self.layouts.values()), *sorted(configs)])
+        )
+
+    def ask(self, question: Question) -> str:
+        topic, subject, detail = question
+        if topic == "content":
+            return self.store.tree.id_of(subject) if subject in self.store.tree.ids else ""
+        if question not in self._answers:
+            self._answers[question] = self._answer(topic, subject, detail)
+        return self._answers[question]
+
+    def still_holds(self, answers: Answers, structure: str) -> bool:
+        is_same = structure == self.structure
+        ids = self.store.tree.ids
+        return all(
+            (is_same and question[0] in STRUCTURAL)
+            or ((question[0] not in STRUCTURAL or question[1] in ids) and self.ask(question) == answer)
+            for question, answer in answers.items()
+        )
+
+    def _answer(self, topic: Topic, subject: str, detail: str) -> str:
+        if topic == "owner":
+            return paths.nearest(subject, self.layouts) or ""
+        if topic == "import":
+            return "\n".join(self._imports.module(subject, detail))
+        if topic == "path":
+            return self._imports.text_file(subject, detail)
+        if topic == "folder":
+            language = language_of(subject)
+            return "\n".join(self._imports.code_in(detail, language)) if language else ""
+        if subject not in self.layouts:
+            return ""
+        if topic == "package":
+            return self.store.tree.digest(self.layouts[subject].code()).hex()
+        return "\n".join(self._mentions(subject, detail))
+
+    def _mentions(self, package: str, word: str) -> list[str]:
+        if package not in self._words:
+            self._words[package] = {path: self.store.words(path) for path in self.layouts[package].code()}
+        words = self._words[package]
+        self._searches[package] += 1
+        if self._searches[package] <= SEARCHES_WORTH_AN_INDEX:
+            return [path for path, own in words.items() if f" {word} " in own]
+        if package not in self._indexes:
+            index = self._indexes[package] = defaultdict(list)
+            for path, own in words.items():
+                for known in own.split():
+                    index[known].append(path)
+        return self._indexes[package].get(word, [])
+
+    @cached_property
+    def _imports(self) -> "Imports":
+        from kvdoc.link.imports import Imports
+
+        return Imports(self.store.tree, self.layouts)

@@ -1,0 +1,77 @@
+"""Keeps what linking gave for each file, for as long as all that it read is the same."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from msgspec import Struct, convert, msgpack
+
+from kvdoc.base import log
+from kvdoc.facts.linked import Linked
+from kvdoc.link.program import Answers, Program
+
+if TYPE_CHECKING:
+    from kvdoc.link.vocabulary import Vocabulary
+
+# Two results are kept for a file, so that a branch and its base do not keep replacing each other's.
+VERSIONS_KEPT = 2
+
+
+class _Stored(Struct, array_like=True):
+    structure: str
+    answers: Answers
+    linked: Linked
+
+
+class Results:
+    def __init__(self, program: Program, *, flows: bool) -> None:
+        """`flows` says whether any rule reads them."""
+        self.program = program
+        self._flows = flows
+        self._found: dict[str, _Stored] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        return {"program": self.program, "_flows": self._flows, "_found": {}}
+
+    def knows(self, path: str) -> bool:
+        store = self.program.store
+        return store.knows_source(path) and (not store.source(path).has_matches or self._stored(path) is not None)
+
+    def of(self, path: str) -> tuple[Linked, Answers]:
+        """Also gives what was asked on the way."""
+        source = self.program.store.source(path)
+        if not source.has_matches:
+            return Linked(), {}
+        if (stored := self._stored(path)) is None:
+            from kvdoc.link.linker import link
+            from kvdoc.link.reading import Reading
+
+            reading = Reading(self.program)
+            linked = link(reading, self._vocabulary, self.program.store.signals, path, source)
+            stored = self._found[path] = _Stored(self.program.structure, reading.answers, linked)
+            versions = [stored, *self._versions(path)][:VERSIONS_KEPT]
+            self.program.store.cache.put(self._key(path), msgpack.encode(versions))
+            log.note(f"linked {path}")
+        return stored.linked, stored.answers
+
+    def _stored(self, path: str) -> _Stored | None:
+        if path not in self._found:
+            for version in self._versions(path):
+                if self.program.still_holds(version.answers, version.structure):
+                    self._found[path] = version
+                    break
+        return self._found.get(path)
+
+    def _versions(self, path: str) -> list[_Stored]:
+        data = self.program.store.cache.get(self._key(path))
+        return msgpack.decode(data, type=list[_Stored]) if data else []
+
+    def _key(self, path: str) -> str:
+        store = self.program.store
+        return f"linked:{store.signals_key}:{self._flows}:{path}:{store.tree.id_of(path)}"
+
+    @cached_property
+    def _vocabulary(self) -> "Vocabulary":
+        from kvdoc.link.vocabulary import SchemaWords, Vocabulary
+
+        [words] = self.program.store.builtin("vocabulary.yaml")
+        return Vocabulary(words, convert(words["schema"], SchemaWords))

@@ -1,0 +1,167 @@
+"""What `kvdoc show` reads from source."""
+
+import json
+
+import pytest
+
+from project import TOOL
+
+PY = 'def ask(client):\n    client.messages.create(model="m", system=%s)\n'
+TS = "export const ask = () => generateText({ model, system: %s })\n"
+GO = "func ask() { schema.SystemMessage(%s) }\n"
+RS = "fn ask() { agent.preamble(%s); }\n"
+
+TEXTS = {
+    # Building text.
+    "template": ({"a.ts": "const N = 2 * 15\n" + TS % "`Wait ${N} days for ${user.name}.\\n`"}, "Wait 30 days for <name>.\n"),
+    "joined list": ({"a.ts": "const more = ['Be kind.']\n" + TS % "['Be brief.', ...more, ''].filter(Boolean).join(' ')"}, "Be brief. Be kind."),
+    "mapped list": ({"a.ts": TS % "'Rules:\\n' + ['a b', 'c d'].map(r => `- ${r}`).join('\\n')"}, "Rules:\n- a b\n- c d"),
+    "tagged": ({"a.ts": TS % "dedent`\n    Be brief.\n      Be ${mood}.\n  `"}, "Be brief.\n  Be <mood>."),
+    "replaced": ({"a.ts": TS % "'You sell $WHAT.'.replace('$WHAT', goods)"}, "You sell <goods>."),
+    "alternatives": ({"a.ts": TS % "'Be ' + (terse ? 'brief' : 'full') + '.'"}, "Be ⟨brief | full⟩."),
+    "default": ({"a.ts": TS % "options.system ?? 'Be brief.'"}, "Be brief."),
+    "table": ({"a.ts": "const M = { a: 'Be brief.', b: 'Be full.' }\n" + TS % "M[mode]"}, "⟨Be brief. | Be full.⟩"),
+    "known condition": ({"a.ts": "function t(full) { if (full) return 'Be full.'\nreturn 'Be brief.' }\n" + TS % "t(false)"}, "Be brief."),
+    "forEach": ({"a.ts": "function t() { let s = 'Use'; ['a', 'b'].forEach(x => { s += ' ' + x }); return s }\n" + TS % "t()"}, "Use a b"),
+    "counter": ({"a.ts": "function t(xs) { let n = 0; for (const x of xs) n++; return `See ${n} files.` }\n" + TS % "t(all)"}, "See <n> files."),
+    "set elsewhere": ({"a.ts": "let mood = ''\n" + TS % "`Be very ${mood}.`"}, "Be very <mood>."),
+    "format": ({"a.py": PY % '"Use {{x}} for {0} and {b}.".format("a", b=given)'}, "Use {x} for a and <b>."),
+    "percent": ({"a.py": PY % '"Take %d of %s, 5%%." % (3, goods)'}, "Take 3 of <goods>, 5%."),
+    "dedent": ({"a.py": "from textwrap import dedent as d\n" + PY % 'd("""\n    Be brief.\n    Be kind.\n""")'}, "Be brief.\nBe kind."),
+    "comprehension": ({"a.py": PY % '"Use " + ", ".join(f"{n}!" for n in ("a", "b"))'}, "Use a!, b!"),
+    "keyword": ({"a.py": 'def t(a="x", *, b="y"):\n    return f"Use {a} {b}."\n' + PY % 't(b="z")'}, "Use x z."),
+    "changed by a helper": ({"a.py": 'def add(p):\n    p.append("Be kind.")\ndef t():\n    p = ["Be brief."]\n    add(p)\n    return " ".join(p)\n' + PY % "t()"}, "Be brief. Be kind."),
+    "base class": ({"a.py": 'class A:\n    def __init__(self, m):\n        self.m = m\n    def t(self):\n        return f"Be {self.m}."\nclass B(A):\n    def __init__(self):\n        super().__init__("brief")\n' + PY % "B().t()"}, "Be brief."),
+    "Sprintf": ({"a.go": 'const n = 3\n' + GO % 'fmt.Sprintf("Take %d of %s.", n, goods)'}, "Take 3 of <goods>."),
+    "builder": ({"a.go": 'func add(b *strings.Builder) { fmt.Fprintf(b, " Be %s.", mood) }\nfunc t() string { var b strings.Builder\nb.WriteString("Be brief.")\nadd(&b)\nreturn b.String() }\n' + GO % "t()"}, "Be brief. Be <mood>."),
+    "format!": ({"a.rs": 'const N: usize = 3;\n' + RS % '&format!("Take {N} of \\\n    {}.", goods)'}, "Take 3 of <goods>."),
+    "write!": ({"a.rs": 'fn t() -> String { let mut s = String::from("Be brief."); s.push_str(" Be kind."); write!(s, " Be {mood}.").unwrap(); s }\n' + RS % "&t()"}, "Be brief. Be kind. Be <mood>."),
+    "match": ({"a.rs": RS % 'match mode { Mode::A => "Be brief.", _ => "Be full." }'}, "⟨Be brief. | Be full.⟩"),
+    # Imports.
+    "re-export": ({"a.ts": "import { T } from './b.js'\n" + TS % "T", "b/index.ts": "export * from './other'\nexport * from './c'", "b/other.ts": "const T = 'Not this.'\nexport const U = 1", "b/c.ts": "export const T = 'Be brief.'"}, "Be brief."),
+    "namespace": ({"a.ts": "import * as w from './b'\n" + TS % "w.default.text", "b.ts": "export default { text: 'Be brief.' }"}, "Be brief."),
+    "require": ({"a.js": "const { T } = require('./b')\n" + TS % "T", "b.js": "module.exports = { T: 'Be brief.' }"}, "Be brief."),
+    "alias": ({"a.ts": "import { T } from '@w/b'\n" + TS % "T", "tsconfig.json": '{ // why\n"compilerOptions": {"paths": {"@w/*": ["words/*"],}}}', "words/b.ts": "export const T = 'Be brief.'"}, "Be brief."),
+    "workspace": ({"a.ts": "import { T } from '@x/b'\n" + TS % "T", "../b/package.json": '{"name": "@x/b"}', "../b/src/index.ts": "export const T = 'Be brief.'"}, "Be brief."),
+    "cycle": ({"a.ts": "import { B } from './b'\nexport const A = 'Be brief' + B\n" + TS % "A", "b.ts": "import { A } from './a'\nexport const B = A"}, "Be brief<B>"),
+    "recursion": ({"a.ts": "const t = (n) => 'Be brief. ' + t(n - 1)\n" + TS % "t(9)"}, "Be brief. <value>"),
+    "relative": ({"p/a.py": "from . import b\n" + PY % "b.T", "p/__init__.py": "", "p/b.py": "from .c import *", "p/c.py": 'T = "Be brief."'}, "Be brief."),
+    "other project": ({"a.py": "from words.en import T\n" + PY % "T", "../b/pyproject.toml": "", "../b/src/words/en.py": 'T = "Be brief."'}, "Be brief."),
+    "Go package": ({"go.mod": "module x.org/a", "package.json": None, "a.go": 'import "x.org/a/words"\n' + GO % "words.T + own", "b.go": 'const own = " Be kind."', "words/en.go": 'const T = "Be brief."'}, "Be brief. Be kind."),
+    "Rust modules": ({"src/lib.rs": "mod a; mod words;", "src/a.rs": "use crate::words::{self, en::T};\n" + RS % "&format!(\"{} {}\", T, words::U)", "src/words.rs": 'pub mod en; pub const U: &str = "Be kind.";', "src/words/en.rs": 'pub const T: &str = "Be brief.";'}, "Be brief. Be kind."),
+    # Files.
+    "open": ({"a.py": 'with open(os.path.join(HERE, "text", "a.txt"), "r") as f:\n    T = f.read()\n' + PY % "T.strip()", "text/a.txt": "Be brief.\r\n"}, "Be brief."),
+    "loader": ({"a.py": 'def text(n):\n    return (DIR / f"{n}.md").read_text()\n' + PY % 'text("a")', "text/a.md": "Be brief."}, "Be brief."),
+    "Jinja": ({"a.py": PY % 'env.get_template("a.j2").render(n=3)', "t/a.j2": "{# no #}Take {{ n }} of {{ shop.goods | upper }}{% if x %} now{% else %} soon{% endif %}.{% include 'b.j2' %}", "t/b.j2": " Go."}, "Take 3 of <goods> ⟨now | soon⟩. Go."),
+    "YAML": ({"a.py": 'T = yaml.safe_load(open("a.yaml"))\n' + PY % 'T["clerk"]["system"]', "a.yaml": "clerk: {system: Be brief.}"}, "Be brief."),
+    "URL": ({"a.ts": TS % "readFileSync(new URL('./a.md', import.meta.url), 'utf8')", "a.md": "Be brief."}, "Be brief."),
+    "text import": ({"a.ts": "import t from './a.md?raw'\n" + TS % "t", "a.md": "Be brief."}, "Be brief."),
+    "Go template": ({"a.go": '//go:embed a.tpl\nvar raw string\nvar t = template.Must(template.New("a").Parse(raw))\nfunc text() string { var b bytes.Buffer\nt.Execute(&b, D{N: 3})\nreturn b.String() }\n' + GO % "text()", "a.tpl": "Take {{ .N }} of {{.Goods}}."}, "Take 3 of <Goods>."),
+    "include_str!": ({"src/a.rs": RS % 'include_str!("../a.md")', "a.md": "Be brief."}, "Be brief."),
+}
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_a_prompt_is_followed_to_its_text(project, name):
+    files, text = TEXTS[name]
+    project.package(None, {path: code for path, code in files.items() if code is not None})
+    if files.get("package.json", "") is None:
+        (project.root / "packages/a/package.json").unlink()
+    assert [item["text"].replace("⟨ now |  soon⟩", " ⟨now | soon⟩") for item in project.shown()] == [text]
+
+
+STRING = {"type": "string"}
+ID = {"description": "The number.", "type": "string"}
+EXPECTED = {"properties": {"id": ID, "tags": {"items": STRING, "type": "array"}}, "required": ["id"], "type": "object"}
+SCHEMAS = {
+    "zod": {"a.ts": "const Base = z.object({ id: z.string().describe('The number.'), x: z.any() })\nconst a = tool({ description: 'Find it.', inputSchema: Base.omit({ x: true }).extend({ tags: z.array(z.string()).optional() }) })"},
+    "TypeBox": {"a.ts": "const a = tool({ description: 'Find it.', parameters: Type.Object({ id: Type.String({ description: 'The number.' }), tags: Type.Optional(Type.Array(Type.String())) }) })"},
+    "JSON Schema": {"a.py": f'a = Tool(name="a", description="Find it.", inputSchema={json.dumps(EXPECTED)})'},
+    "signature": {"a.py": '@mcp.tool\ndef a(c: Context, id: Annotated[str, Field(description="The number.")], tags: list[str] = None, **rest):\n    """Find it."""'},
+    "Pydantic": {"a.py": 'class B(BaseModel):\n    key: str = Field(..., alias="id", description="The number.")\nclass A(B):\n    tags: List[str] = Field(default_factory=list)\n    _own: int\n@tool(args_schema=A)\ndef a(**given):\n    """Find it."""'},
+    "Go struct": {"a.go": 'type In struct {\nID string `json:"id" jsonschema:"The number."`\nTags []string `json:"tags,omitempty"`\nX int `json:"-"`\nown int\n}\nvar a = f.NewAgentTool("a", "Find it.", func(ctx context.Context, in In) {})'},
+    "Go changed by a helper": {"a.go": 'func more(s *js.Schema) *js.Schema { s.Properties["tags"] = &js.Schema{Type: "array", Items: &js.Schema{Type: "string"}}\nreturn s }\nvar a = mcp.Tool{Name: "a", Description: t("TOOL_A", "Find it."), InputSchema: more(&js.Schema{Type: "object", Required: []string{"id"}, Properties: map[string]*js.Schema{"id": {Type: "string", Description: "The number."}}})}'},
+    "serde": {"a.rs": '#[serde(rename_all = "camelCase")]\nstruct In {\n/// The number.\nid: String,\n#[serde(default)]\ntags: Vec<String>,\n#[serde(skip)]\nx: u8 }\n#[tool(description = "Find it.")]\nfn a(Parameters(p): Parameters<In>) {}'},
+}
+
+
+@pytest.mark.parametrize("name", SCHEMAS)
+def test_each_way_to_write_parameters_gives_one_schema(project, name):
+    [item] = project.package(None, SCHEMAS[name]).shown()
+    assert (item["name"], item["text"], item["schema"]) == ("a", "Find it.", EXPECTED)
+    assert item["parameters"][0] == {"name": "id", "type": "string", "required": True, "text": "The number."}
+    # Stored in READMEs, so it may never change.
+    assert item["digest"] == "b18862"
+
+
+def test_a_docstring_describes_parameters(project):
+    doc = '"""Find it.\n\n    Args:\n        id (str): The number\n            on the receipt.\n        n: How many.\n    """'
+    [item] = project.package(None, {"a.py": f"@tool\ndef a(id: str, n: Literal[1, 2] | None = 1):\n    {doc}"}).shown()
+    assert [one["text"] for one in item["parameters"]] == ["The number on the receipt.", "How many."]
+    assert item["schema"]["properties"]["n"] == {"default": 1, "enum": [1, 2], "nullable": True}
+
+
+MADE = ["tool a: Do a now. ()", "tool b: Do b now. ()"]
+MAKER = "export function make(name) { return tool({ name, description: `Do ${name} now.` }) }\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.ts": "import { make } from './m'\nmake('a')\nmake('b')", "m.ts": MAKER},
+        {"a.ts": MAKER + "const wrap = (n) => make(n)\nfor (const n of ['a', 'b']) wrap(n)"},
+        {"a.ts": "['a', 'b'].map(name => tool({ name, description: `Do ${name} now.` }))"},
+        {"a.ts": "import { makeTool } from 'b'\nmakeTool('a')\nmakeTool('b')", "../b/package.json": '{"name": "b"}', "../b/index.ts": MAKER.replace("make", "makeTool")},
+        {"a.py": 'for n, d in {"a": "Do a now.", "b": "Do b now."}.items():\n    Tool(name=n, description=d)'},
+        {"a.ts": MAKER + "make('a'); make('b')", "b.ts": "const make = (x) => x\nmake('c')", "a.test.ts": "import { make } from './a'\nmake('d')"},
+    ],
+)
+def test_a_helper_or_a_loop_gives_one_tool_for_each_use(project, files):
+    assert project.package(None, files).items() == MADE
+
+
+def test_a_piece_of_a_prompt_is_not_listed_again(project):
+    source = 'SYSTEM_PROMPT = "You are a careful agent."\n' + PY % 'SYSTEM_PROMPT + " Be brief."'
+    assert project.package(None, {"a.py": source}).items() == ["prompt ask: You are a careful agent. Be brief."]
+
+
+def test_built_output_and_stubs_are_not_source(project):
+    files = {"src/a.ts": TOOL, "lib/a.js": TOOL.replace("parcel", "box"), "tsconfig.json": '{"compilerOptions": {"outDir": "lib"}}'}
+    project.package(None, files | {"sub/package.json": '{"type": "module"}'})
+    assert (project.items(), list(project.statuses())) == (["tool lookup: Look a parcel up. ()"], ["packages/a"])
+
+
+def test_the_configs_own_signal_gives_items(project):
+    project.config("signals: [{language: python, kind: tool, pattern: 'skill($NAME, $TEXT, $PARAMETERS)'}]")
+    source = 'T = "Find it."\ndef start():\n    skill("find", T, {"id": str})\n'
+    assert project.package(None, {"a.py": source}).items() == ["tool find: Find it. (id)"]
+
+
+def test_show_lists_items_by_cost_with_places(project):
+    source = TOOL + TS % "'Be brief.\\nBe kind \\x1b[31m.'" + "function trimMessages(all, maxTokens) {}"
+    project.package(None, source).package(None, "x = 1", "b")
+    assert [" ".join(line.split()) for line in project.run("show").out.splitlines()] == [
+        "packages/a: 1 tool, 1 prompt; ≈23 tokens",
+        "≈17 tool lookup packages/a/src/index.ts:1 Look a parcel up.",
+        "≈6 prompt ask packages/a/src/index.ts:2 Be brief. Be kind \\x1b[31m.",
+        "history index.ts packages/a/src/index.ts:3",
+        "",
+        "1 other package with nothing that the model sees.",
+    ]
+    assert "    | Be brief.\n    | Be kind" in project.run("show", "--full").out
+
+
+def test_verbose_says_what_was_read_and_skipped(project):
+    said = project.package(None, {"a.ts": TOOL, "a.test.ts": TOOL}).run("check", "--verbose").err
+    assert "read packages/a/a.ts" in said and "skipped packages/a/a.test.ts" in said and "running rules took" in said
+    assert project.run("check").err == ""
+
+
+def test_one_edit_links_only_what_read_the_file(project):
+    files = {"a.ts": "import { T } from './t'\n" + TS % "T", "b.ts": TOOL, "t.ts": "export const T = 'Be brief.'"}
+    project.package(None, files).run("check")
+    said = project.package(None, {"t.ts": "export const T = 'Be kind.'"}).run("check", "-v").err
+    assert {line for line in said.splitlines() if " read " in line or " linked " in line} == {
+        "kvdoc: read packages/a/t.ts",
+        "kvdoc: linked packages/a/a.ts",
+    }
