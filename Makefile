@@ -28,4 +28,5 @@ bench: .venv/tools
 
 .venv/tools: .venv/product
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	if command -v npm >/dev/null; then npm install --silent --prefix .venv/node prettier markdownlint-cli2; fi
 	touch $@

@@ -49,7 +49,7 @@ def test_a_partial_update_keeps_the_rest(repo, scope):
 def test_fix_waits_for_a_known_package_to_be_named(repo):
     repo.package("# a\n").run("init")
     assert (repo.run("check", "--fix").status, repo.read()) == (0, "# a\n")
-    assert repo.rules("--fix", "packages/a") == ["empty-field"] * 3
+    assert repo.rules("--fix", "packages/a") == ["empty-field"]
 
 
 @pytest.mark.parametrize(
@@ -148,5 +148,7 @@ def test_a_version_1_baseline_still_matches(project):
         ("packages/a/a.py", "volatile-prefix", "system prompt/time.time()"),
     ]
     findings = [dict(zip(("path", "rule", "subject"), entry, strict=True)) for entry in entries]
-    report = project.write({BASELINE: json.dumps({"version": 1, "findings": findings})}).json()
+    report = project.write({BASELINE: json.dumps({"version": 1, "findings": findings})}).json(
+        "--select", "readme,prefix,config"
+    )
     assert (report["findings"], report["baseline"]) == ([], {"known": 4, "fixed": []})

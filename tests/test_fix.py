@@ -19,10 +19,10 @@ def test_only_the_edited_line_changes(project):
 
 
 @pytest.mark.parametrize("readme", [None, "", "# a", "## Model Experience\n\nA tool.\n\n## License\n"])
-def test_an_outline_names_the_evidence_and_still_fails(project, readme):
+def test_a_draft_names_the_tool_and_still_fails(project, readme):
     assert project.package(readme).run("check", "--fix").status == 1
-    assert "`src/index.ts:1`" in project.read()
-    assert project.rules() == ["empty-field"] * 3
+    assert "| `lookup` |" in project.read()
+    assert project.rules() == ["empty-field"]
 
 
 def test_a_missing_field_goes_in_its_place(project):
@@ -46,7 +46,7 @@ def test_diff_is_a_patch_and_writes_nothing(repo):
     done = repo.package(LOWER).package(None, name="b").run("check", "--diff")
     assert (done.status, repo.read()) == (1, LOWER)
     subprocess.run(["git", "apply"], input=done.out.encode(), cwd=repo.root, check=True)
-    assert (repo.read(), repo.rules()) == (FULL, ["empty-field"] * 3)
+    assert (repo.read(), repo.rules()) == (FULL, ["empty-field"])
 
 
 def test_a_link_is_read_but_never_written_through(project):

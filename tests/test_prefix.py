@@ -158,13 +158,13 @@ def test_a_finding_shows_its_path_and_the_promise(project):
 )
 def test_a_readme_may_own_up(project, claim, silent):
     project.package(FULL.replace("Prefix-stable.", claim), {"a.py": PY.format("messages=h[-9:]")})
-    assert project.rules() == ["sliding-window"] * (not silent)
+    assert project.rules("--ignore", "truth") == ["sliding-window"] * (not silent)
 
 
 def test_a_string_is_not_an_ignore_comment(project):
     code = "note = 'kvdoc: ignore[sliding-window]'\n" + PY.format("messages=h[-9:]")
-    assert project.package(FULL, {"a.py": code}).rules() == ["sliding-window"]
-    assert project.package(FULL, {"a.py": code + "  # kvdoc: ignore[sliding-window] cheap model"}).rules() == []
+    assert project.package(FULL, {"a.py": code}).rules("--ignore", "truth") == ["sliding-window"]
+    assert project.package(FULL, {"a.py": code + "  # kvdoc: ignore[sliding-window] cheap model"}).rules("--ignore", "truth") == []
 
 
 @pytest.mark.parametrize(

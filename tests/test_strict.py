@@ -71,4 +71,4 @@ def test_every_package_owes_a_readme(project):
 
 def test_the_outline_fails_only_for_being_empty(project):
     project.package("# a\n" + LIMITS).config("preset: strict")
-    assert project.rules("--fix") == ["empty-field"] * 3
+    assert project.rules("--fix") == ["empty-field"]

@@ -1,6 +1,6 @@
 import pytest
 
-from project import FULL, quoting
+from project import FULL, TOOL, quoting
 
 TEXT = 'Check the "sent" date first. Offer at most <days> days, and never guess a number.'
 SOURCES = {
@@ -70,6 +70,7 @@ def test_imported_packages_are_searched_and_watched(project):
 
 
 PROMPT = {
+    "tool.ts": TOOL,
     "a.ts": "import { TONE } from './b'\nctx.systemPrompt.section({ name: 'tone', text: TONE })",
     "b.ts": "export const TONE = 'Answer in one short paragraph, and never guess.'",
 }

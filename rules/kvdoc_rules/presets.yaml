@@ -17,7 +17,11 @@ recommended:
     unused-ignore: warning
     contradicted-none: error
     contradicted-indirect: warning
+    stale-inventory: error
     stale-quote: warning
+    unknown-tool: warning
+    undocumented-tool: warning
+    wrong-token-count: warning
     undocumented-prompt: warning
     invalid-tool-order: error
     invalid-prompt-variable: error

@@ -37,9 +37,13 @@ from kvdoc_rules.strict.unquoted_system_prompt import unquoted_system_prompt
 from kvdoc_rules.strict.untitled_entry import untitled_entry
 from kvdoc_rules.truth.contradicted_indirect import contradicted_indirect
 from kvdoc_rules.truth.contradicted_none import contradicted_none
+from kvdoc_rules.truth.stale_inventory import stale_inventory
 from kvdoc_rules.truth.stale_quote import stale_quote
 from kvdoc_rules.truth.undocumented_prompt import undocumented_prompt
+from kvdoc_rules.truth.undocumented_tool import undocumented_tool
+from kvdoc_rules.truth.unknown_tool import unknown_tool
 from kvdoc_rules.truth.unread_source import unread_source
+from kvdoc_rules.truth.wrong_token_count import wrong_token_count
 
 _RULES = (
     missing_readme,
@@ -65,7 +69,11 @@ _RULES = (
     local_link,
     contradicted_none,
     contradicted_indirect,
+    stale_inventory,
     stale_quote,
+    unknown_tool,
+    undocumented_tool,
+    wrong_token_count,
     undocumented_prompt,
     unread_source,
     volatile_prefix,

@@ -1,21 +1,26 @@
 """The facts that a rule may read. Each is read when it is first asked for, and once."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from kvdoc.base import paths
 from kvdoc.base.model import Edit, Evidence, Fix, Ignore, Known, Span, Status
 from kvdoc.base.settings import Settings
-from kvdoc.facts.items import HOLE, Item
+from kvdoc.facts.items import HOLE, Item, ItemKind, unnamed
 from kvdoc.facts.languages import language_of
 from kvdoc.facts.linked import Linked
 from kvdoc.facts.readme import Readme
-from kvdoc.facts.source import Data, Flow, Source, Strings
+from kvdoc.facts.source import Data, Flow, Source
 from kvdoc.link.inventory import KIND_ORDER, inventory
 from kvdoc.link.program import Answers
 from kvdoc.link.results import Results
 from kvdoc.walker import files
 from kvdoc.walker.layout import Layout
+
+if TYPE_CHECKING:
+    from kvdoc.api.quotes import Quotes
 
 
 class Package:
@@ -41,6 +46,11 @@ class Package:
     def is_strict(self) -> bool:
         """Whether it owes the section whatever its source holds."""
         return self.settings.strict and not self.layout.implied
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether a sparse checkout lacks some of its files."""
+        return self.path in self._project.sparse
 
     @property
     def is_listed(self) -> bool:
@@ -88,8 +98,21 @@ class Package:
         return {path: self._store.data(path) for path in self.layout.data_files()}
 
     @cached_property
-    def strings(self) -> dict[str, Strings]:
-        return {path: self._store.strings(path) for path in self.layout.text_files()}
+    def quotes(self) -> "Quotes":
+        from kvdoc.api.quotes import Quotes
+
+        return Quotes(self, self._project.results)
+
+    def may_name_tool(self, word: str) -> bool:
+        """Whether a tool whose name is made at run time could have this one, or its source has it as a string."""
+        for name in (unnamed(item.name) for item in self.items_of("tool")):
+            if name.strip(HOLE) and word.endswith(f"_{name}"):
+                return True
+            if HOLE in name and name != HOLE and re.fullmatch(".+".join(map(re.escape, name.split(HOLE))), word):
+                return True
+        paths_with_word = self._project.results.program.ask(("mentions", self.path, re.split(r"\W", word)[0]))
+        texts = (self._store.text(path) for path in paths_with_word.splitlines())
+        return any(f'"{word}"' in text or f"'{word}'" in text for text in texts)
 
     @cached_property
     def flows(self) -> dict[str, list[Flow]]:
@@ -116,6 +139,14 @@ class Package:
     def _ships(self, span: Span) -> bool:
         """A helper's caller may turn out to be a test."""
         return span.path not in self.sources or not self.sources[span.path].skipped
+
+    def items_of(self, kind: ItemKind) -> list[Item]:
+        return [item for item in self.items if item.kind == kind]
+
+    def flow_into(self, kind: ItemKind) -> Flow | None:
+        """A value that keeps its tools, or its prompts, from staying the same."""
+        flows = (flow for own in self.flows.values() for flow in own if flow.hazard in ("volatile", "unordered"))
+        return next((flow for flow in flows if ("tool" in flow.sink) == (kind == "tool")), None)
 
     @property
     def tool_names(self) -> set[str]:
@@ -207,12 +238,3 @@ class Project:
     def catalog(self) -> Readme | None:
         path = self.settings.tool_catalog
         return self.store.readme(path) if path and path in self.store.tree.ids else None
-
-    def imported_by(self, package: Package) -> list[Package]:
-        """The packages of this project that a package's shipped source imports."""
-        found = set()
-        for path, strings in package.strings.items():
-            for spec in strings.imports:
-                file, _, folder = self.results.program.ask(("import", path, spec)).partition("\n")
-                found.add(paths.nearest(file or folder, self.layouts) if file or folder else None)
-        return [self.package(path) for path in sorted(filter(None, found - {package.path}))]

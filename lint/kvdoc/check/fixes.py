@@ -94,7 +94,8 @@ def _one_pass(analysis: Analysis, findings: list[Finding], refused: dict[str, st
 
 def _is_spoilt(before: Readme, after: Readme) -> bool:
     filled_before, filled_after = (sum(field.filled for field in readme.fields()) for readme in (before, after))
-    return bool(after.fault) or filled_after < filled_before or (before.complete and not after.complete)
+    lost_a_field = before.complete and not after.complete and len(after.entries) <= len(before.entries)
+    return bool(after.fault) or filled_after < filled_before or lost_a_field
 
 
 def _why_not_writable(analysis: Analysis, path: str) -> str:

@@ -26,7 +26,7 @@ FORMATS = ("text", "json", "github", "sarif", "gitlab", "junit")
 @click.command()
 @paths_argument
 @click.option("--format", "output_format", type=click.Choice(FORMATS), default="text", help="The default is text.")
-@click.option("--fix", is_flag=True, help="Rewrite headings, order fields, and write outlines for what is missing.")
+@click.option("--fix", is_flag=True, help="Draft what is missing, and refresh blocks, quotes and headings.")
 @click.option("--diff", is_flag=True, help="Show what --fix would change, and change nothing.")
 @click.option("--select", metavar="RULES", multiple=True, help="Run only these rules or families.")
 @click.option("--ignore", metavar="RULES", multiple=True, help="Leave out these rules or families.")

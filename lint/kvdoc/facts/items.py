@@ -17,7 +17,7 @@ ItemKind = Literal["tool", "prompt", "message", "adapter", "history"]
 TEXT_KINDS: tuple[ItemKind, ...] = ("tool", "prompt", "message")
 HOLE, HOLE_END, EITHER, OR, EITHER_END = "\0\1\2\3\4"
 MARKS = re.compile("[\0-\4]")
-_NAMED_HOLE = re.compile("\0([^\1]*)\1")
+_NAMED_HOLE = re.compile("\0([^\0-\4]*)\1")
 _INNERMOST_CHOICE = re.compile("\2([^\2\4]*)\4")
 DIGEST_LENGTH = 6
 
@@ -46,7 +46,7 @@ class Item(Struct, frozen=True, array_like=True):
     @property
     def holes(self) -> list[str]:
         texts = [self.name, self.text, *(parameter.text for parameter in self.parameters)]
-        return list(dict.fromkeys(name for text in texts for name in _NAMED_HOLE.findall(text)))
+        return list(dict.fromkeys(name for text in texts for name in hole_names(text)))
 
     @property
     def tokens(self) -> int:
@@ -66,12 +66,16 @@ class Item(Struct, frozen=True, array_like=True):
         return {"name": self.name, "description": self.text, "parameters": self.schema or {}}
 
 
-def shown(text: str) -> str:
+def shown(text: str, *, first_only: bool = False) -> str:
     """For a person: a hole is `<name>`, and alternatives are `⟨one | other⟩`."""
     text = _NAMED_HOLE.sub(r"<\1>", text)
-    while (plainer := _INNERMOST_CHOICE.sub(_shown_choice, text)) != text:
+    while (plainer := _INNERMOST_CHOICE.sub(_first_choice if first_only else _shown_choice, text)) != text:
         text = plainer
     return text
+
+
+def hole_names(text: str) -> list[str]:
+    return _NAMED_HOLE.findall(text)
 
 
 def unnamed(text: str) -> str:
@@ -88,6 +92,10 @@ def longest(text: str) -> str:
 
 def shown_schema(schema: Any) -> Any:
     return _with_text(schema, shown)
+
+
+def _first_choice(choice: re.Match[str]) -> str:
+    return next(filter(str.strip, choice[1].split(OR)), "")
 
 
 def _shown_choice(choice: re.Match[str]) -> str:

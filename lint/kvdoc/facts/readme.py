@@ -19,7 +19,10 @@ CHAPTER_LEVEL = 2
 
 # `label` stands in for a heading: bold text, a table cell, a <summary>. `void` shows a reader no text.
 # `skimmed` is a run of plain paragraphs and lists outside the section, which is not looked into.
-Kind = Literal["heading", "label", "paragraph", "item", "quote", "fence", "code", "html", "void", "skimmed"]
+# `generated` is a whole generated block.
+Kind = Literal[
+    "heading", "label", "paragraph", "item", "quote", "fence", "code", "html", "void", "skimmed", "generated"
+]
 Markup = Literal["", "atx", "setext", "html", "summary", "bold", "plain", "row", "cell"]
 # `variant` may be rewritten to the canonical text; `extended` holds further words of the author's.
 Spelling = Literal["", "canonical", "translation", "alias", "variant", "extended"]
@@ -49,6 +52,16 @@ class Block(Struct, array_like=True, omit_defaults=True, gc=False):
     @property
     def is_quote(self) -> bool:
         return self.kind == "fence" and self.info in ("markdown", "md", "text", "txt", "plaintext")
+
+
+class Generated(Struct, array_like=True, gc=False):
+    """What stands between `<!-- kvdoc:begin NAME -->` and `<!-- kvdoc:end -->`."""
+
+    name: str
+    line: int
+    # The end marker's line, or 0 where either marker is missing.
+    last: int
+    content: list[str]
 
 
 class Field(Struct, array_like=True, gc=False):
@@ -97,6 +110,16 @@ class Entry(Struct, array_like=True, gc=False):
         claim = self.field(CACHE)
         return cache_class(claim.text if claim else "")
 
+    @property
+    def blocks(self) -> list[Block]:
+        """In order, without its fields' labels."""
+        inside = {block.line: block for field in self.fields for block in field.body}
+        return sorted([*filter(None, [self.heading]), *self.loose, *inside.values()], key=lambda block: block.line)
+
+    @property
+    def is_generated(self) -> bool:
+        return any(block.kind == "generated" for field in self.fields for block in field.body)
+
     def field(self, name: str) -> Field | None:
         return next((field for field in self.fields if field.name == name), None)
 
@@ -122,6 +145,7 @@ class Readme(Struct, array_like=True, gc=False):
     unclosed: Block | None = None
     hides_section: bool = False
     ignores: list[Ignore] = []
+    generated: list[Generated] = []
 
     @property
     def begun(self) -> bool:
@@ -131,6 +155,15 @@ class Readme(Struct, array_like=True, gc=False):
     def line(self) -> int:
         """Where a section that is begun starts, with or without its heading."""
         return (self.section or self.parts[0]).line
+
+    @property
+    def last(self) -> int:
+        """The last line that shows any text of a section that is begun."""
+        blocks = [*self.intro, *(block for entry in self.parts for block in entry.blocks)]
+        blocks += [field.label for field in self.fields()]
+        return max(
+            [self.section.last if self.section else 0, *(block.last for block in blocks if block.kind != "void")]
+        )
 
     @property
     def entries(self) -> list[Entry]:
@@ -157,6 +190,12 @@ class Readme(Struct, array_like=True, gc=False):
             # A merged label gives two fields one body.
             blocks = {block.line: block for field in entry.fields for block in field.quotes}
             yield from ((entry, block) for block in blocks.values())
+
+    @property
+    def prose(self) -> str:
+        """All that a person wrote in the section."""
+        blocks = [*self.intro, *(block for entry in self.parts for block in entry.blocks)]
+        return "\n\n".join(block.text for block in blocks if block.kind not in ("void", "generated"))
 
     @property
     def complete(self) -> bool:

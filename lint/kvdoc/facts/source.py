@@ -5,23 +5,8 @@ from msgspec import Struct
 from kvdoc.base.model import Ignore, Span
 from kvdoc.base.spots import Spot
 
-# Stands in a text for a value that is only known at run time.
-HOLE = "\0"
 # Where a `toolOrder` list puts the tools that it does not name.
 REST_MARKER = "<unlisted-tools>"
-
-
-class Text(Struct, array_like=True, gc=False):
-    """A string value, with escapes decoded and concatenations folded."""
-
-    value: str
-    line: int
-    # The constant that holds it.
-    name: str = ""
-    # Where each `{{` was typed.
-    braces: list[Spot] = []
-    # How many more lines it takes up as typed.
-    extra_lines: int = 0
 
 
 class Template(Struct, array_like=True, gc=False):
@@ -57,11 +42,6 @@ class Source(Struct, array_like=True, gc=False):
     displays: bool = False
     records: bool = False
     ignores: list[Ignore] = []
-
-
-class Strings(Struct, array_like=True, gc=False):
-    texts: list[Text] = []
-    imports: list[str] = []
 
 
 class ToolOrder(Struct, array_like=True, gc=False):

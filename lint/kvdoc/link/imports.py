@@ -37,6 +37,13 @@ class Imports:
                 return file, stem
         return "", ""
 
+    def package_names(self) -> dict[str, list[str]]:
+        python = {
+            name: [paths.nearest(root, self._layouts) or "." for root in roots]
+            for name, roots in self._python_roots.items()
+        }
+        return python | self._packages
+
     def code_in(self, folder: str, language: Language) -> list[str]:
         return [path for path in self._folders.get(folder, []) if files.suffix(path) in language.grammars]
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from kvdoc.base.model import Evidence, Span
 from kvdoc.base.spots import brace_spots
+from kvdoc.facts.items import HOLE
 from kvdoc.facts.linked import Draft, Linked
 from kvdoc.facts.signals import Signal
-from kvdoc.facts.source import HOLE, Source, Template
+from kvdoc.facts.source import Source, Template
 from kvdoc.link import items, texts
 from kvdoc.link.evaluate import MAX_STEPS, Evaluator, OutOfSteps
 from kvdoc.link.reading import Reading

@@ -14,12 +14,13 @@ if TYPE_CHECKING:
     from kvdoc.link.imports import Imports
 
 # `content` of a file; `mentions` of a word in a package, or the content of the whole `package`;
-# and what depends on the structure alone: where an `import` or a `path` leads, a `folder`'s code, a file's `owner`.
-Topic = Literal["content", "mentions", "package", "import", "path", "folder", "owner"]
+# and what depends on the structure alone: where an `import` or a `path` leads, a `folder`'s code, a file's `owner`,
+# and the packages' `names`.
+Topic = Literal["content", "mentions", "package", "import", "path", "folder", "owner", "names"]
 Question = tuple[Topic, str, str]
 Answers = dict[Question, str]
 
-STRUCTURAL = ("import", "path", "folder", "owner")
+STRUCTURAL = ("import", "path", "folder", "owner", "names")
 SEARCHES_WORTH_AN_INDEX = 40
 
 
@@ -59,11 +60,16 @@ class Program:
         ids = self.store.tree.ids
         return all(
             (is_same and question[0] in STRUCTURAL)
-            or ((question[0] not in STRUCTURAL or question[1] in ids) and self.ask(question) == answer)
+            or (
+                (question[0] not in STRUCTURAL or question[1] in ids or not question[1])
+                and self.ask(question) == answer
+            )
             for question, answer in answers.items()
         )
 
     def _answer(self, topic: Topic, subject: str, detail: str) -> str:
+        if topic == "names":
+            return digest(self.import_names)
         if topic == "owner":
             return paths.nearest(subject, self.layouts) or ""
         if topic == "import":
@@ -76,8 +82,13 @@ class Program:
         if subject not in self.layouts:
             return ""
         if topic == "package":
-            return self.store.tree.digest(self.layouts[subject].code()).hex()
+            return self.store.tree.digest(self.layouts[subject].text_files()).hex()
         return "\n".join(self._mentions(subject, detail))
+
+    @cached_property
+    def import_names(self) -> dict[str, list[str]]:
+        """The names by which the packages may be imported, and the package of each."""
+        return self._imports.package_names()
 
     def _mentions(self, package: str, word: str) -> list[str]:
         if package not in self._words:

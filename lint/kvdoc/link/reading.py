@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from kvdoc.base.spots import lines_at
 from kvdoc.facts.code import Body, Module, Node
 from kvdoc.link.program import Answers, Program, Question
 from kvdoc.read.store import FORWARDS
@@ -32,6 +33,20 @@ class Reading:
         self._ask(("content", path, ""))
         return f" {word} " in words or f" {FORWARDS} " in words
 
+    def count_words(self, path: str, words: list[str]) -> int:
+        """How many of them a file has. Whoever asks this of every file must depend on the whole package."""
+        own = self._store.words(path)
+        return sum(f" {word} " in own for word in words)
+
+    def package(self, path: str) -> list[str]:
+        """The files whose text may reach a model."""
+        self._ask(("package", path, ""))
+        return self._program.layouts[path].text_files()
+
+    def note_names(self) -> None:
+        """For a result that depends on what every package is called."""
+        self._ask(("names", "", ""))
+
     def defines(self, path: str, name: str) -> bool:
         top = self.module(path).top
         at = top.names.get(name)
@@ -59,10 +74,10 @@ class Reading:
 
     def routes_to(self, path: str, pattern: str) -> Iterator[tuple[tuple[int, ...], Body]]:
         """The bodies that have a line which matches, and the function nodes that lead to each."""
-        text, lines, line, at = self.text(path), [], 1, 0
-        for match in re.finditer(pattern, text):
-            line, at = line + text.count("\n", at, match.start()), match.start()
-            lines.append(line)
+        text = self.text(path)
+        return self.routes_through(path, lines_at(text, [match.start() for match in re.finditer(pattern, text)]))
+
+    def routes_through(self, path: str, lines: list[int]) -> Iterator[tuple[tuple[int, ...], Body]]:
         if not lines:
             return
         pending: list[tuple[tuple[int, ...], Body]] = [((), self.module(path).top)]

@@ -46,7 +46,7 @@ class Results:
             from kvdoc.link.reading import Reading
 
             reading = Reading(self.program)
-            linked = link(reading, self._vocabulary, self.program.store.signals, path, source)
+            linked = link(reading, self.vocabulary, self.program.store.signals, path, source)
             stored = self._found[path] = _Stored(self.program.structure, reading.answers, linked)
             versions = [stored, *self._versions(path)][:VERSIONS_KEPT]
             self.program.store.cache.put(self._key(path), msgpack.encode(versions))
@@ -70,7 +70,7 @@ class Results:
         return f"linked:{store.signals_key}:{self._flows}:{path}:{store.tree.id_of(path)}"
 
     @cached_property
-    def _vocabulary(self) -> "Vocabulary":
+    def vocabulary(self) -> "Vocabulary":
         from kvdoc.link.vocabulary import SchemaWords, Vocabulary
 
         [words] = self.program.store.builtin("vocabulary.yaml")

@@ -16,7 +16,7 @@ from kvdoc.facts.code import Body, Module, Node
 from kvdoc.facts.languages import BY_SUFFIX
 from kvdoc.facts.readme import Readme
 from kvdoc.facts.signals import Signal, own_signal
-from kvdoc.facts.source import Data, Flow, Source, Strings
+from kvdoc.facts.source import Data, Flow, Source
 from kvdoc.read.pool import spread
 from kvdoc.walker import files
 from kvdoc.walker.tree import Stamp, Tree, id_as_read
@@ -114,17 +114,6 @@ class Store:
             return read_data(text, is_yaml=files.suffix(path) in files.YAML_SUFFIXES)
 
         return self._facts("data", path, Data, parse, lambda _: Data())
-
-    def strings(self, path: str) -> Strings:
-        def parse(text: str) -> Strings:
-            from kvdoc.read.source.data import read_prompt_file
-            from kvdoc.read.source.onefile import read_strings
-
-            if language := BY_SUFFIX.get(suffix := files.suffix(path)):
-                return read_strings(text, suffix, self.builtin(f"languages/{language.name}.yaml")[0])
-            return read_prompt_file(text, is_yaml=suffix in files.YAML_SUFFIXES)
-
-        return self._facts("strings", path, Strings, parse, lambda _: Strings())
 
     def flows(self, path: str) -> list[Flow]:
         def parse(text: str) -> list[Flow]:

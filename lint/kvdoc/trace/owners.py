@@ -8,8 +8,12 @@ from msgspec import Struct
 from kvdoc.api.package import Package
 from kvdoc.base.model import Span
 from kvdoc.check.engine import Analysis
+from kvdoc.facts.items import unnamed
 from kvdoc.facts.readme import CACHE, Entry
+from kvdoc.link.quotes.search import Search
 from kvdoc.link.quotes.words import WORD
+from kvdoc.link.reading import Reading
+from kvdoc.link.texts import literals_of, marked
 from kvdoc.trace.difference import Difference
 
 WORDS_AROUND = 6
@@ -50,8 +54,9 @@ class Owners:
         if quoted := _best(sides, [text for _, _, text in self._quotes], [p.path for p, _, _ in self._quotes]):
             package, entry, _ = self._quotes[quoted[0]]
             return _owner(package, entry)
-        if held := _best(sides, self._strings, [package.path for package in self._packages]):
-            package = self._packages[held[0]]
+        found = self._texts_near(difference)
+        if held := _best(sides, [text for _, text in found], [path for path, _ in found]):
+            package = self._analysis.project.package(found[held[0]][0])
             return _owner(
                 package, _entry_about(package, "system|prompt" if difference.cause == "system-changed" else ".")
             )
@@ -76,9 +81,14 @@ class Owners:
     def _quotes(self) -> list[tuple[Package, Entry, str]]:
         return [(p, entry, _spaced(block.text)) for p in self._packages for entry, block in p.readme.quotes()]
 
-    @cached_property
-    def _strings(self) -> list[str]:
-        return ["|".join(_spaced(t.value) for s in p.strings.values() for t in s.texts) for p in self._packages]
+    def _texts_near(self, difference: Difference) -> list[tuple[str, str]]:
+        """The source's texts that have words from around the change, each with its package."""
+        analysis = self._analysis
+        around = "\n".join("".join(text) for text in difference.texts)
+        search = Search(Reading(analysis.program), analysis.project.results.vocabulary, around)
+        found = search.texts_in([path for package in self._packages for path in package.layout.text_files()])
+        owned = ((literals_of(parts)[0].path, unnamed(marked(parts))) for parts in found if literals_of(parts))
+        return [(owner, _spaced(text)) for path, text in owned if path and (owner := analysis.owner(path))]
 
 
 def _words(text: str) -> list[str]:

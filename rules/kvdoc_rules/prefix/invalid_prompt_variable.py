@@ -5,7 +5,8 @@ from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding, Span
 from kvdoc.base.prose import did_you_mean, shorten
-from kvdoc.facts.source import HOLE, Template
+from kvdoc.facts.items import HOLE
+from kvdoc.facts.source import Template
 
 
 @rule("invalid-prompt-variable", "everywhere")

@@ -17,7 +17,7 @@ _ADVICE = {
 def empty_field(package: Package) -> Iterator[Finding]:
     """A field has a heading and no answer.
 
-    A comment, an anchor, a horizontal rule or a placeholder (TODO, TBD, the outline that `--fix` writes) tells a
+    A comment, an anchor, a horizontal rule or a placeholder (TODO, TBD, the question that `--fix` leaves) tells a
     reader nothing, so it does not count.
 
     Bad, `README.md`:

@@ -4,22 +4,37 @@ from collections.abc import Iterator
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Edit, Finding
-from kvdoc.facts.readme import FIELDS, Block, Entry, Readme
+from kvdoc.facts.readme import CACHE, FIELDS, Block, Entry, Readme
+from kvdoc_rules.drafts import entries
 from kvdoc_rules.evidence import why_visible
 from kvdoc_rules.readme.near_miss import near_miss
-from kvdoc_rules.readme.scaffold import field_lines, padded
+from kvdoc_rules.readme.scaffold import padded
 
 
 def _outline(package: Package, entry: Entry | None, names: list[str]) -> Iterator[Edit]:
-    readme = package.readme
-    if entry is None or not entry.fields:
-        blocks = _blocks(entry) if entry else _section_blocks(readme)
-        at = max(block.last for block in blocks if block.kind != "void") + 1
+    if entry is None:
+        yield from _draft(package)
+        return
+    if not entry.fields:
+        at = max(block.last for block in _blocks(entry) if block.kind != "void") + 1
     else:
         later = [f.label for f in entry.fields if FIELDS.index(f.name) > FIELDS.index(names[0])]
         at = later[0].line if later and later[0].kind == "heading" else max(f.last for f in entry.fields) + 1
-    new = [line for name in names for line in ("", *field_lines(package, name))][1:]
+    new = entries.spaced(map(entries.question, names))
     yield Edit(at, at, padded(new, package.lines, at, at))
+
+
+def _draft(package: Package) -> Iterator[Edit]:
+    """For a section that has no entry yet."""
+    readme, lines = package.readme, package.lines
+    end = readme.last + 1
+    new = entries.question(CACHE) if readme.short_form else entries.content(package)
+    if new[0] == entries.NO_TEXT and readme.statement:
+        # The short form is known by its first words.
+        start = readme.statement.line
+        yield Edit(start, start, padded(new[:1], lines, start, start))
+        new = new[2:]
+    yield Edit(end, end, padded(new, lines, end, end))
 
 
 @rule("missing-field", fixes=True)

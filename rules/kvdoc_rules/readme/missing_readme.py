@@ -3,13 +3,13 @@ from collections.abc import Iterator
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Edit, Finding, Span
+from kvdoc_rules.drafts import entries
 from kvdoc_rules.evidence import why_visible
-from kvdoc_rules.readme.scaffold import section_lines
 
 
 def _new_readme(package: Package) -> Iterator[Edit]:
     title = [] if package.path == "." else [f"# {package.path.rpartition('/')[2]}", ""]
-    yield Edit(1, 1, (*title, *([] if package.exemption else section_lines(package))))
+    yield Edit(1, 1, (*title, *([] if package.exemption else entries.section(package))))
 
 
 @rule("missing-readme", "packages", fixes=True)
@@ -36,7 +36,7 @@ def missing_readme(package: Package) -> Iterator[Finding]:
         yield Finding(
             span=Span(package.layout.manifest),
             message=f"{package.name} {why} no README.md",
-            help="Add one with a `## Model Experience` section; `kvdoc check --fix` writes the outline.",
+            help="Add one with a `## Model Experience` section; `kvdoc check --fix` drafts it.",
             related=why_visible(package),
             fix=package.fix(_new_readme(package)),
         )

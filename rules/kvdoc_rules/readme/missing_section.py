@@ -4,9 +4,10 @@ from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Edit, Finding
 from kvdoc.facts.readme import SECTION
+from kvdoc_rules.drafts import entries
 from kvdoc_rules.evidence import why_visible
 from kvdoc_rules.readme.near_miss import near_miss
-from kvdoc_rules.readme.scaffold import LIMITATIONS, padded, section_lines
+from kvdoc_rules.readme.scaffold import padded, place_for_section
 
 
 def _new_section(package: Package) -> Iterator[Edit]:
@@ -14,8 +15,7 @@ def _new_section(package: Package) -> Iterator[Edit]:
     if readme.parts:
         at, new = readme.parts[0].line, [f"## {SECTION}"]
     else:
-        at = next((block.line for block in readme.outline if block.raw == LIMITATIONS), len(lines) + 1)
-        new = section_lines(package)
+        at, new = place_for_section(readme, lines), entries.section(package)
     yield Edit(at, at, padded(new, lines, at, at))
 
 
@@ -48,7 +48,7 @@ def missing_section(package: Package) -> Iterator[Finding]:
     line, fixable = readme.start, readme.unclosed is None
     why = "is model-visible, but its README has" if package.evidence else "has"
     message = f"{package.name} {why} no Model Experience section"
-    advice = "Add `## Model Experience` with its three fields; `kvdoc check --fix` writes the outline."
+    advice = "Add `## Model Experience` with its three fields; `kvdoc check --fix` drafts it from the source."
     if readme.unclosed and readme.hides_section:
         what = "code fence" if readme.unclosed.kind == "fence" else "comment"
         line, fixable = readme.unclosed.line, False

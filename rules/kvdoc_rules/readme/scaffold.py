@@ -1,29 +1,19 @@
-"""The text that --fix writes for a person to fill in. It asks questions and claims nothing."""
+"""Where the text that --fix writes goes."""
 
-from kvdoc.api.package import Package
-from kvdoc.facts.readme import CACHE, FIELDS, SECTION, SEES, TOKENS
+import re
+
+from kvdoc.facts.readme import CHAPTER_LEVEL, Readme
 
 LIMITATIONS = "## Known Limitations and Deferred Work"
-_QUESTIONS = {
-    SEES: "describe what this package puts in a request",
-    TOKENS: "say how many tokens that costs, and when",
-    CACHE: "say whether it is prefix-stable, append-only, replacing or independent, and what invalidates it",
-}
+_CLOSING_TITLE = re.compile(r"(?i)\W*(licen[cs](e|es|ing)|许可证?|开源协议)\b")
 
 
-def field_lines(package: Package, name: str) -> list[str]:
-    question = _QUESTIONS[name]
-    if name == SEES:
-        # One line of evidence for each file is enough to start from.
-        firsts = {e.span.path: e for e in reversed(package.evidence) if e.kind != "config"}.values()
-        places = [f"`{_inert(package.layout.inner(str(e.span)))}` ({_inert(e.signal)})" for e in reversed(firsts)]
-        question += f". See {', '.join(places[:5])}" if places else ""
-    return [f"#### {name}", "", f"TODO: {question}."]
-
-
-def section_lines(package: Package) -> list[str]:
-    fields = (line for name in FIELDS for line in ("", *field_lines(package, name)))
-    return [f"## {SECTION}", "", "### Request content", *fields]
+def place_for_section(readme: Readme, lines: list[str]) -> int:
+    """At the end, but before the chapters that close a README."""
+    chapters = [block for block in readme.outline if block.level == CHAPTER_LEVEL]
+    closing = [block for block in chapters if block.raw == LIMITATIONS]
+    closing += [block for block in chapters[-1:] if _CLOSING_TITLE.match(block.text)]
+    return closing[0].line if closing else len(lines) + 1
 
 
 def padded(new: list[str], lines: list[str], start: int, stop: int) -> tuple[str, ...]:
@@ -31,7 +21,3 @@ def padded(new: list[str], lines: list[str], start: int, stop: int) -> tuple[str
     above = [""] if start > 1 and lines[start - 2].strip() else []
     below = [""] if stop <= len(lines) and lines[stop - 1].strip() else []
     return (*above, *new, *below)
-
-
-def _inert(name: str) -> str:
-    return "".join(character if character.isprintable() and character not in "`<" else "?" for character in name)

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from kvdoc.api.package import Package
@@ -108,9 +109,14 @@ def _compare_quotes(ours: list[Block], theirs: list[Block], line: int, start: in
     if len(ours) != len(theirs):
         return line, start, f"has {count(len(theirs), 'quoted block')}, not {len(ours)}"
     for quote, other in zip(ours, theirs, strict=True):
-        if quote.text.split() != other.text.split():
+        if _untranslated(quote) != _untranslated(other):
             return other.line, quote.line, "quotes different text"
     return None
+
+
+def _untranslated(quote: Block) -> list[str]:
+    """A placeholder's name is the author's, and may be translated."""
+    return re.sub(r"<(?![!/])[^<>\n]{1,80}>|\{[^{}\n]{1,80}\}", "<>", quote.text).split()
 
 
 def _chapters(readme: Readme) -> list[list[Block]]:

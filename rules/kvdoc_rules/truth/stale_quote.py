@@ -1,21 +1,30 @@
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
-from kvdoc.base.model import Finding, Related, Span
+from kvdoc.base.model import Edit, Finding, Fix, Related
+from kvdoc.facts.items import HOLE, TEXT_KINDS
 from kvdoc.facts.readme import Block, Entry
-from kvdoc_rules.truth.own_prompts import own_prompts
+from kvdoc_rules.truth.mentions import inline_quotes, line_in
+
+if TYPE_CHECKING:
+    from kvdoc.link.quotes.corpus import Drift
+
+MAX_SHOWN = 8
+_COPY = "Copy the source's text into the README, or restore the source."
 
 
-@rule("stale-quote")
+@rule("stale-quote", fixes=True)
 def stale_quote(package: Package) -> Iterator[Finding]:
-    """Text quoted in a field's `markdown` or `text` block is not what the source holds.
+    """Text that the section quotes is not what the source holds.
 
-    The quote is compared, word by word, with the strings of the shipped source, its prompt files, and the workspace
-    packages that it imports. Escapes are decoded, and concatenations and joined lists are folded. `<name>`, `{name}`,
-    `${name}` and `...` match anything, on either side. Where nothing is near, the text may come from elsewhere and
-    kvdoc says nothing, unless the entry is a system prompt that the package registers.
+    A quote is a `markdown` or `text` block in a field, or inline code of four words or more under "What the model
+    sees". It is compared, word by word, with the texts of the shipped source, its prompt files, and the workspace
+    packages that it imports. It may be part of a text, or one branch of it. `<name>`, `{name}` and `${name}` match a
+    value, and `...` or a placeholder on a line of its own matches anything. A block that no source is near is reported
+    only where all the package's text is known. `--fix` refreshes a block where its source is certain.
 
     With `src/index.ts`:
 
@@ -37,47 +46,73 @@ def stale_quote(package: Package) -> Iterator[Finding]:
         Offer at most <limit> days to return an order.
         ```
     """
-    quotes = list(package.readme.quotes())
-    if not quotes or not package.strings:
+    if not package.sources and not package.layout.text_files():
         return
-    from kvdoc.link.quotes.corpus import Corpus
-
-    own, wider = Corpus(package.strings), None
-    for entry, block in quotes:
-        match = own.compare(block.text)
-        if not match.held:
-            if wider is None:
-                imported = package.project.imported_by(package)
-                wider = Corpus(package.strings | {p: s for other in imported for p, s in other.strings.items()})
-            match = wider.compare(block.text)
-        if drift := match.drift:
-            yield Finding(
-                span=package.at(block.line + 1 + drift.quote_line),
-                message=f"this quote differs from the source: {drift.diff}",
-                help="The diff reads [-README-] {+source+}. Copy the source's text, or restore the source.",
-                subject=entry.title,
-                related=(Related(Span(drift.path, drift.line), "the nearest source text is here"),),
-            )
+    for entry, block in package.readme.quotes():
+        match = package.quotes.compare_block(block.text)
+        if match.drifts:
+            yield _drifted(package, entry.title, block.line + 1, match.drifts, _refreshed(package, block, match.drifts))
         elif match.too_repetitive:
             message = "this quote is not in the source as it stands, and is too repetitive to compare word by word"
+            yield Finding(span=package.at(block.line + 1), message=message, help=_COPY, subject=entry.title)
+        elif not match.held and _must_be_in_source(package, entry, block):
+            first = next(item for item in package.items if item.kind in TEXT_KINDS)
             yield Finding(
                 span=package.at(block.line + 1),
-                message=message,
-                help="Copy the source's text, or quote less.",
+                message="the source holds nothing like this quote",
+                help=f"{_COPY} `kvdoc show --full` prints it.",
                 subject=entry.title,
+                related=(Related((package.items_of("prompt") or [first])[0].span, "the package's own text is here"),),
+                marks=("nothing near",),
             )
-        elif not match.held and _is_system_prompt(entry, block):
-            for span in [item.span for item in own_prompts(package)[:1]]:
-                yield Finding(
-                    span=package.at(block.line + 1),
-                    message="the source holds nothing like this quoted system prompt",
-                    help="Copy the source's text into the README.",
-                    subject=entry.title,
-                    related=(Related(span, "the package registers its prompt here"),),
-                )
+    for block, span in inline_quotes(package.readme):
+        if drifts := package.quotes.compare_inline(span[2]).drifts:
+            holder = package.readme.entry_at(block.line)
+            yield _drifted(package, holder.title if holder else "", line_in(block, span.start()), drifts, None)
 
 
-def _is_system_prompt(entry: Entry, quote: Block) -> bool:
-    """By the entry's title, or by the words that lead into the quote."""
-    lead = [block.text[-40:] for field in entry.fields for block in field.body if 0 < quote.line - block.last <= 2]
-    return re.search(r"(?i)system[ -]prompt|系统提示", " ".join([entry.title, *lead])) is not None
+def _drifted(package: Package, title: str, line: int, drifts: "tuple[Drift, ...]", fix: Fix | None) -> Finding:
+    more = f"; and {len(drifts) - MAX_SHOWN} more" if len(drifts) > MAX_SHOWN else ""
+    places = dict.fromkeys(drift.source for drift in drifts[:MAX_SHOWN])
+    return Finding(
+        span=package.at(line + drifts[0].quote_line),
+        message=f"this quote differs from the source: {'; '.join(map(str, drifts[:MAX_SHOWN]))}{more}",
+        help=f"The diff reads [-README-] {{+source+}}. {_COPY}",
+        subject=title,
+        related=tuple(Related(span, "the nearest source text is here") for span in places),
+        fix=fix,
+        marks=tuple(f"{drift.spellings[1][:30]}>{drift.spellings[2][:30]}" for drift in drifts),
+    )
+
+
+def _refreshed(package: Package, block: Block, drifts: "tuple[Drift, ...]") -> Fix | None:
+    text = block.text
+    for drift in reversed(drifts):
+        if drift.mend is None or not block.closer or not drift.mend.replace("\n", "").isprintable():
+            return None
+        text = text[: drift.start] + drift.mend + text[drift.end :]
+    indent = block.closer[: len(block.closer) - len(block.closer.lstrip(" >"))]
+    return package.fix(
+        [
+            Edit(
+                block.line + 1,
+                block.last,
+                tuple(indent + line if line else indent.rstrip() for line in text.split("\n")),
+            )
+        ]
+    )
+
+
+def _must_be_in_source(package: Package, entry: Entry, quote: Block) -> bool:
+    """Otherwise it may be a sample, or text that comes from a config or a server."""
+    items = [item for item in package.items if item.kind in TEXT_KINDS]
+    lead = [block.text[-60:] for block in entry.blocks if 0 < quote.line - block.last <= 4]
+    around = " ".join([entry.title, *lead])
+    if not items or package.is_partial or any(package.faults()):
+        return False
+    if re.search(r"(?i)system[ -]prompt|系统提示", around) and any(item.sure for item in package.items_of("prompt")):
+        return True
+    is_known = all(item.text.partition(HOLE)[0] or len(item.text) > 40 or not item.text for item in items)
+    is_prose = re.search(r"[a-z]+ [a-z]+ [a-z]+[^\n]*[.!?](\s|$)", quote.text) is not None
+    is_sample = re.search(r"(?i)example|sample|e\.g\.|such as|result|output|returns|示例", around) is not None
+    return is_known and is_prose and not is_sample and not package.quotes.is_anywhere(quote.text)

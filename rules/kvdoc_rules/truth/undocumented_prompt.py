@@ -4,23 +4,20 @@ from collections.abc import Iterator
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding, Related
-from kvdoc.facts.items import Item, unnamed
-from kvdoc.facts.readme import Readme
-from kvdoc.facts.source import Strings, Text
-from kvdoc_rules.truth.own_prompts import own_prompts
+from kvdoc.base.prose import shorten
+from kvdoc.facts.items import shown
+from kvdoc_rules.truth.mentions import MENTIONS, inline_quotes
 
-_MENTION = (
-    r"(?i)system[\s_-]*(prompt|message|instruction)|prompt[\s-]+(section|paragraph)|guidance|\bpreamble\b|\bpersona\b"
-    r"|(agent|server|developer)('s)?\s+`?instructions|系统提示|提示词(段|章节)|指导|指引"
-)
+MAX_SHOWN = 5
 
 
 @rule("undocumented-prompt")
 def undocumented_prompt(package: Package) -> Iterator[Finding]:
-    """The source registers system-prompt text that a finished section never mentions.
+    """The source registers system-prompt text that a finished section leaves out.
 
     The system prompt stands ahead of every message, so it is the costliest thing to leave out. Quoting it counts, as
-    does naming a system prompt, a prompt section or paragraph, or guidance. The bare word "prompt" does not.
+    does naming a system prompt, a prompt section or paragraph, or guidance. The bare word "prompt" does not. A section
+    that quotes one of the package's prompts must quote or name each of the others too.
 
     With `src/index.ts`:
 
@@ -39,31 +36,34 @@ def undocumented_prompt(package: Package) -> Iterator[Finding]:
         **KV Cache effect:** Prefix-stable.
     """
     readme = package.readme
-    prompts = list(own_prompts(package))
-    # "None" has a finding of its own.
-    if not prompts or not readme.complete or readme.short_form == "none":
+    prompts = [item for item in package.items_of("prompt") if item.sure]
+    # "None" has a finding of its own, and so has a generated block.
+    if not prompts or not readme.complete or readme.short_form == "none" or readme.generated:
         return
-    said = _words_of(readme)
-    if not re.search(_MENTION, said) and not any(_is_quoted(package, item, said) for item in prompts):
+    quotes = [*(block.text for _, block in readme.quotes()), *(span[2] for _, span in inline_quotes(readme))]
+    unquoted = [package.quotes.unquoted_parts(item, quotes) if quotes else None for item in prompts]
+    if any(parts is not None for parts in unquoted):
+        pairs = zip(prompts, unquoted, strict=True)
+        left_out = [
+            (item, parts) for item, parts in pairs if parts or (parts is None and f"`{item.name}`" not in readme.prose)
+        ]
+        names = [
+            f'`{shown(item.name)}` where it says "{shorten(parts[0], 40)}"' if parts else f"`{shown(item.name)}`"
+            for item, parts in left_out
+        ]
+        message = f"the section quotes some of the package's prompts, but not {', '.join(names[:MAX_SHOWN])}"
+        prompts = [item for item, _ in left_out]
+    elif re.search(MENTIONS["prompt"], readme.prose):
+        return
+    elif all(item.own_request for item in prompts):
+        message = f"{package.name} sends a request with a prompt of its own, and the section does not say so"
+    else:
+        message = f"{package.name} adds to the system prompt, and the section does not say so"
+    if prompts:
         yield Finding(
             span=package.at(readme.line),
-            message=f"{package.name} adds to the system prompt, and the section does not say so",
-            help="Add an entry for the system prompt, and quote its text.",
-            related=(Related(prompts[0].span, "the prompt is registered here"),),
+            message=message,
+            help="Add an entry for the prompt, and quote its text.",
+            related=tuple(Related(item.span, f"`{shown(item.name)}` is set here") for item in prompts[:MAX_SHOWN]),
+            marks=tuple(shown(item.name) for item in prompts),
         )
-
-
-def _words_of(readme: Readme) -> str:
-    blocks = [*readme.intro, *(b for e in readme.parts for b in e.loose), *(b for f in readme.fields() for b in f.body)]
-    return "\n".join([*(entry.title for entry in readme.parts), *(b.text for b in blocks if b.kind != "void")])
-
-
-def _is_quoted(package: Package, item: Item, said: str) -> bool:
-    from kvdoc.link.quotes.corpus import Corpus
-
-    known = True
-    corpus = Corpus({item.span.path: Strings([Text(unnamed(item.text), 1)])})
-    # A word or two in backticks is a name, which the prompt may well hold too.
-    inline = [span for span in re.split(r'[`"“”]', said)[1::2] if len(span.split()) > 3] if known else []
-    quotes = [*(block.text for _, block in package.readme.quotes()), *inline]
-    return any(match.held or match.drift for match in map(corpus.compare, quotes))

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from kvdoc.facts.source import HOLE
+from kvdoc.facts.items import HOLE
 from kvdoc.link.quotes.words import Word, pairs_of, squeeze, weight_of
 
 # Beyond this, only the part of a source text around its best match is compared.

@@ -1,15 +1,20 @@
-"""Says whether a package's strings hold a quote, and if not, where it has drifted."""
+"""Says whether some texts hold a quote, and if not, where it has drifted."""
 
+import re
 from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
-from kvdoc.facts.source import HOLE, Strings, Text
+from kvdoc.base.model import Span
+from kvdoc.facts.items import HOLE, shown
 from kvdoc.link.quotes.alignment import MIN_SHARED_WORDS, Gap, gaps_between, placeholders_explain
-from kvdoc.link.quotes.words import SAME_MARKS, WORD, Word, pairs_of, spell, squeeze, starts_line, weight_of, words_of
+from kvdoc.link.quotes.passages import BRANCH, Passage
+from kvdoc.link.quotes.words import Word, pairs_of, spell, squeeze, starts_line, weight_of, whole_lines, words_of
+from kvdoc.link.values import Parts
 
 CANDIDATES = 4
 NEAR_SHARE = 0.6
+SURE_SHARE = 0.75
 NEAR_WORDS = 30
 MAX_DEPTH = 30
 MAX_WORK = 10_000_000
@@ -17,81 +22,86 @@ CONTEXT = 4
 
 
 class Drift(NamedTuple):
-    path: str
-    line: int
+    """One place where the quote and the source differ."""
+
+    source: Span
     # Counted from the quote's first line, which is 0.
     quote_line: int
-    diff: str
+    # The words before it, the quote's, the source's, and those after it.
+    spellings: tuple[str, str, str, str]
+    # The characters of the quote to replace, and with what. None where the source leaves that open.
+    start: int
+    end: int
+    mend: str | None
+
+    def __str__(self) -> str:
+        before, ours, theirs, after = self.spellings
+        return " ".join(filter(None, [before, ours and f"[-{ours}-]", theirs and f"{{+{theirs}+}}"])) + after
 
 
 class Match(NamedTuple):
     """The source holds the quote, or something near it, or neither."""
 
     held: bool = False
-    drift: Drift | None = None
+    drifts: tuple[Drift, ...] = ()
     too_repetitive: bool = False
 
 
 class TooRepetitive(Exception):
-    """Text that repeats a few words takes cubic time to align, and is not judged."""
+    """Text that repeats a few words takes cubic time to align."""
 
 
-class Corpus:
-    def __init__(self, strings: dict[str, Strings]) -> None:
-        self._texts = [(path, text) for path, found in strings.items() for text in found.texts]
+def compare(quote: str, texts: list[Parts]) -> Match:
+    try:
+        return _Corpus([Passage(parts, quote) for parts in texts]).compare(words_of(quote), 0)
+    except TooRepetitive:
+        return Match(too_repetitive=True)
+
+
+class _Corpus:
+    def __init__(self, passages: list[Passage]) -> None:
+        self._passages = passages
         self._budget = MAX_WORK
 
     @cached_property
     def _squeezed(self) -> str:
-        return "\n".join("".join(text.value.translate(SAME_MARKS).split()) for _, text in self._texts)
-
-    @cached_property
-    def _vocabularies(self) -> list[set[tuple[str, str]]]:
-        return [pairs_of(WORD.findall(text.value)) if len(text.value) > 12 else set() for _, text in self._texts]
-
-    def compare(self, quote: str) -> Match:
-        if "".join(quote.translate(SAME_MARKS).split()) in self._squeezed:
-            return Match(held=True)
-        self._budget = MAX_WORK
-        try:
-            return self._compare(words_of(quote), 0)
-        except TooRepetitive:
-            return Match(too_repetitive=True)
+        return "\n".join(passage.squeezed for passage in self._passages)
 
     def _spend(self, work: int) -> None:
         self._budget -= work
         if self._budget < 0:
             raise TooRepetitive
 
-    def _compare(self, quote: list[Word], depth: int) -> Match:
-        if self._holds_verbatim(quote):
+    def compare(self, quote: list[Word], depth: int) -> Match:
+        literal = squeeze(quote).strip(HOLE)
+        if not any(map(str.isalnum, literal)) or literal in self._squeezed:
             return Match(held=True)
+        if depth >= MAX_DEPTH:
+            return Match()
         nearest = Match()
-        for path, text in self._candidates(quote) if depth < MAX_DEPTH else ():
-            match = self._align(quote, path, text, depth)
+        for passage in self._candidates(quote):
+            match = self._align(quote, passage, depth)
             if match.held:
                 return match
-            nearest = nearest if nearest.drift else match
+            nearest = nearest if nearest.drifts else match
             # The rest of a long quote gets one try, or the work would grow with each piece.
             if depth > 1:
                 break
         return nearest
 
-    def _holds_verbatim(self, quote: list[Word]) -> bool:
-        literal = squeeze(quote).strip(HOLE)
-        return not any(map(str.isalnum, literal)) or literal in self._squeezed
-
-    def _candidates(self, quote: list[Word]) -> list[tuple[str, Text]]:
+    def _candidates(self, quote: list[Word]) -> list[Passage]:
         pairs = pairs_of([word.text for word in quote])
-        scores = Counter({at: len(pairs & known) for at, known in enumerate(self._vocabularies)})
+        scores = Counter({at: len(pairs & passage.pairs) for at, passage in enumerate(self._passages)})
         ranked = scores.most_common(CANDIDATES)
-        return [self._texts[at] for at, shared in ranked if shared >= max(2, ranked[0][1] // 2)]
+        return [self._passages[at] for at, shared in ranked if shared >= max(2, ranked[0][1] // 2)]
 
-    def _align(self, quote: list[Word], path: str, text: Text, depth: int) -> Match:
-        source = words_of(text.value)
+    def _align(self, quote: list[Word], passage: Passage, depth: int) -> Match:
+        source = passage.words
         gaps, shared = gaps_between(quote, source, self._spend)
         if not _is_near(shared, weight_of(quote), weight_of(source)):
             return Match()
+        is_sure = shared >= SURE_SHARE * weight_of(quote)
+        drifts: list[Drift] = []
         for gap in gaps:
             ours, theirs = quote[gap.quote], source[gap.source]
             leading, trailing = gap is gaps[0], gap is gaps[-1]
@@ -99,16 +109,30 @@ class Corpus:
             if at_edge and not ours:
                 continue
             explained = placeholders_explain(ours, theirs, leading, trailing)
+            if explained and not at_edge and _swallows_lines(quote, gap, source):
+                drifts.append(_drift(quote, passage, gap, is_sure=False))
+                continue
             # These words may be another string's: one that fills a placeholder, or is joined on at run time.
-            elsewhere = (
-                weight_of(ours) > 2 * MIN_SHARED_WORDS if explained else _may_be_apart(quote, gap, theirs, at_edge)
-            )
-            inner = self._compare(ours, depth + 1) if ours and elsewhere else Match()
-            if inner.drift:
-                return inner
-            if not (explained or inner.held or (at_edge and not weight_of(theirs) and _is_sample_data(quote, gap))):
-                return Match(drift=_drift(quote, source, gap, path, text))
-        return Match(held=True)
+            is_long = weight_of(ours) > 2 * MIN_SHARED_WORDS
+            elsewhere = is_long if explained else _may_be_apart(quote, gap, theirs, at_edge)
+            inner = self.compare(ours, depth + 1) if ours and elsewhere else Match()
+            if inner.drifts and (not explained or _has_sentence(quote, gap)):
+                drifts += [drift._replace(mend=None) for drift in inner.drifts]
+            elif explained:
+                drifts += self._lost_lines(quote, passage, gap)
+            elif not (inner.held or (at_edge and not weight_of(theirs) and _is_added_later(quote, gap))):
+                drifts.append(_drift(quote, passage, gap, is_sure=is_sure))
+        return Match(not drifts, tuple(drifts))
+
+    def _lost_lines(self, quote: list[Word], passage: Passage, gap: Gap) -> list[Drift]:
+        """A whole line with words and a placeholder is a template, so a hole cannot stand for it unless it exists."""
+        if not any(word.text == HOLE for word in passage.words[gap.source]):
+            return []
+        for line in whole_lines(quote, gap.quote):
+            is_template = weight_of(line) >= MIN_SHARED_WORDS - 1 and HOLE in squeeze(line)
+            if is_template and not self.compare(line, MAX_DEPTH - 1).held:
+                return [_drift(quote, passage, gap, is_sure=False)]
+        return []
 
 
 def _is_near(shared: int, quote_words: int, source_words: int) -> bool:
@@ -117,41 +141,75 @@ def _is_near(shared: int, quote_words: int, source_words: int) -> bool:
     return enough and (shared >= NEAR_SHARE * min(quote_words, source_words) or shared >= NEAR_WORDS)
 
 
+def _swallows_lines(quote: list[Word], gap: Gap, source: list[Word]) -> bool:
+    """A placeholder on a line of its own may stand for many lines, and so may dots. Any other stands for a value."""
+    holes = [at for at in range(gap.quote.start, gap.quote.stop) if quote[at].text == HOLE]
+    if not holes or any(_is_wide(quote, at) for at in holes):
+        return False
+    ours = {squeeze(line) for line in whole_lines(quote, gap.quote)}
+    lines = whole_lines(source, gap.source)
+    return any(weight_of(line) >= MIN_SHARED_WORDS and squeeze(line) not in ours for line in lines)
+
+
+def _is_wide(quote: list[Word], at: int) -> bool:
+    return quote[at].is_dots or (starts_line(quote, at) and starts_line(quote, at + 1))
+
+
+def _has_sentence(quote: list[Word], gap: Gap) -> bool:
+    return any(word.text in ".!?。" for word in quote[gap.quote]) or bool(whole_lines(quote, gap.quote))
+
+
 def _may_be_apart(quote: list[Word], gap: Gap, theirs: list[Word], at_edge: bool) -> bool:
     """Whether the quote's words in a gap can come from another string. One changed word cannot."""
-    whole_lines = starts_line(quote, gap.quote.start) and starts_line(quote, gap.quote.stop)
-    return (at_edge and not weight_of(theirs)) or weight_of(quote[gap.quote]) >= (
-        2 if whole_lines else 2 * MIN_SHARED_WORDS
-    )
+    is_lines = starts_line(quote, gap.quote.start) and starts_line(quote, gap.quote.stop)
+    least = 2 if is_lines else 2 * MIN_SHARED_WORDS
+    return (at_edge and not weight_of(theirs)) or weight_of(quote[gap.quote]) >= least
 
 
-def _is_sample_data(quote: list[Word], gap: Gap) -> bool:
-    """Whether a gap is whole lines that look filled in at run time, not a sentence that the source once had."""
+def _is_added_later(quote: list[Word], gap: Gap) -> bool:
+    """Whether a gap is a label such as "Error:", or lines that look filled in at run time, and no lost sentence."""
     words = quote[gap.quote]
+    if gap.quote.start == 0 and weight_of(words) <= 2 and any(word.text in ":]" for word in words):
+        return True
     is_sentence = weight_of(words) >= MIN_SHARED_WORDS and words[-1].text in ".!?。" and HOLE not in squeeze(words)
     return starts_line(quote, gap.quote.start) and starts_line(quote, gap.quote.stop) and not is_sentence
 
 
-def _drift(quote: list[Word], source: list[Word], gap: Gap, path: str, text: Text) -> Drift:
+def _drift(quote: list[Word], passage: Passage, gap: Gap, *, is_sure: bool) -> Drift:
+    source = passage.words
     (a, a_stop), (b, b_stop) = ((part.start, part.stop) for part in gap)
+    leading, trailing = a == 0, a_stop == len(quote)
     while a < a_stop and b < b_stop and quote[a].text == source[b].text:
         a, b = a + 1, b + 1
     while a < a_stop and b < b_stop and quote[a_stop - 1].text == source[b_stop - 1].text:
         a_stop, b_stop = a_stop - 1, b_stop - 1
-    gap = Gap(slice(a, a_stop), slice(b, b_stop))
-    ours, theirs = quote[gap.quote], source[gap.source]
-    # At either end, the source's further words are no part of the difference.
-    if gap.quote.start == 0:
-        theirs = theirs[-len(ours) - 1 :]
-    elif gap.quote.stop == len(quote):
-        theirs = theirs[: len(ours) + 1]
-    following = quote[gap.quote.stop : gap.quote.stop + CONTEXT]
-    parts = [
-        spell(quote[max(gap.quote.start - CONTEXT, 0) : gap.quote.start]),
-        f"[-{spell(ours)}-]" if ours else "",
-        f"{{+{spell(theirs)}+}}" if theirs else "",
-    ]
-    diff = " ".join(filter(None, parts)) + " " * bool(following and following[0].spaced) + spell(following)
-    place = (theirs or source[max(gap.source.start - 1, 0) :])[0]
-    quote_line = quote[min(gap.quote.start, len(quote) - 1)].line
-    return Drift(path, text.line + min(place.line, text.extra_lines), quote_line, diff)
+    # At either end the source may go on, so it is not known how much of it the quote should have.
+    if (leading or trailing) and b_stop - b > a_stop - a + 1:
+        is_sure = False
+        b, b_stop = (b_stop - (a_stop - a) - 1, b_stop) if leading else (b, b + a_stop - a + 1)
+    following = quote[a_stop : a_stop + CONTEXT]
+    space = " " if following and (not a_stop or following[0].start > quote[a_stop - 1].end) else ""
+    spellings = (
+        spell(quote[max(a - CONTEXT, 0) : a]),
+        spell(quote[a:a_stop]),
+        spell(source[b:b_stop]),
+        space + spell(following),
+    )
+    start, end = _between(quote, a, a_stop)
+    mend = passage.text[slice(*_between(source, b, b_stop, like=(a == 0, a_stop == len(quote))))]
+    keeps_placeholders = HOLE not in squeeze(quote[a:a_stop]) and BRANCH not in mend and not re.search("```|~~~", mend)
+    return Drift(
+        passage.span_at(source[min(b, len(source) - 1)].start),
+        quote[min(a, len(quote) - 1)].line,
+        spellings,
+        start,
+        end,
+        shown(mend) if is_sure and keeps_placeholders else None,
+    )
+
+
+def _between(words: list[Word], start: int, stop: int, like: tuple[bool, bool] = (False, False)) -> tuple[int, int]:
+    """The characters of some words, with the space around them. `like` leaves out the space on either side."""
+    first = words[start - 1].end if start and not like[0] else words[min(start, len(words) - 1)].start
+    last = words[stop].start if stop < len(words) and not like[1] else words[max(stop - 1, 0)].end
+    return first, max(first, last)

@@ -106,6 +106,8 @@ def _demote_echoes(blocks: list[Block]) -> None:
 def _says_something(block: Block) -> bool:
     if block.kind in ("void", "heading", "label"):
         return False
+    if block.kind == "generated":
+        return True
     is_code = block.kind in ("fence", "code")
     text = (block.text if is_code else without_markup(block.text)).strip()
     # Code may be all punctuation, such as an empty schema.

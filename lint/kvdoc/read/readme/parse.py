@@ -9,6 +9,7 @@ from kvdoc.facts.readme import CACHE, SECTION, Block, Readme
 from kvdoc.read.readme.blocks import read_blocks
 from kvdoc.read.readme.entries import group
 from kvdoc.read.readme.labels import COMMENT, with_labels, without_markup
+from kvdoc.read.readme.markers import fold_generated
 from kvdoc.read.readme.names import Names
 
 
@@ -29,7 +30,10 @@ def parse_readme(text: str, names: Names) -> Readme:
 def parse_closely(text: str, names: Names, closely: range) -> Readme:
     lines = text.split("\n")
     leaves = read_blocks(text, lines, closely)
-    readme = Readme(ignores=_ignores(leaves, lines) if "kvdoc" in text else [])
+    readme = Readme()
+    if "kvdoc" in text:
+        leaves, readme.generated = fold_generated(leaves, lines)
+        readme.ignores = _ignores(leaves, lines)
     blocks = with_labels(leaves, lines, names)
     readme.outline = [block for block in blocks if block.kind == "heading" or block.is_quote]
     if leaves:

@@ -8,7 +8,7 @@ from kvdoc.base.encoding import Unreadable
 from kvdoc.base.ignores import ignores_in
 from kvdoc.base.model import Span
 from kvdoc.base.spots import Spot, brace_spots
-from kvdoc.facts.source import Data, Strings, Template, Text, ToolOrder
+from kvdoc.facts.source import Data, Template, ToolOrder
 
 if TYPE_CHECKING:
     from yaml import Node
@@ -47,21 +47,6 @@ def read_data(text: str, *, is_yaml: bool) -> Data:
                 )
             )
     return data
-
-
-def read_prompt_file(text: str, *, is_yaml: bool) -> Strings:
-    if not is_yaml:
-        return Strings([Text(text, 1, extra_lines=text.count("\n"))])
-    try:
-        scalars = [node for _, node in _members(text) if isinstance(node.value, str) and " " in node.value]
-    except Unreadable:
-        return read_prompt_file(text, is_yaml=False)
-    texts = []
-    for node in scalars:
-        # A block scalar's text starts on the line after its `|` or `>`.
-        line = _spot(node)[0] + (getattr(node, "style", "") in ("|", ">"))
-        texts.append(Text(node.value, line, extra_lines=max(node.end_mark.line - line, 0)))
-    return Strings(texts)
 
 
 def _members(text: str) -> Iterator[tuple["Node | None", "Node"]]:

@@ -5,11 +5,10 @@ from typing import Any
 from msgspec import convert
 
 from kvdoc.facts.languages import BY_SUFFIX
-from kvdoc.facts.source import Flow, Strings
+from kvdoc.facts.source import Flow
 from kvdoc.read.source.code import _without_long_lines
 from kvdoc.read.source.flow import find_flows
 from kvdoc.read.source.generated import is_generated
-from kvdoc.read.source.strings import Folder
 from kvdoc.read.source.syntax import File, Language
 
 
@@ -19,7 +18,3 @@ def _file(text: str, suffix: str, description: Any) -> File:
 
 def read_flows(text: str, suffix: str, description: Any) -> list[Flow]:
     return [] if is_generated(text) else find_flows(_file(text, suffix, description))
-
-
-def read_strings(text: str, suffix: str, description: Any) -> Strings:
-    return Folder(_file(text, suffix, description)).all_strings()

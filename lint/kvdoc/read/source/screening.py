@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from kvdoc.base.spots import lines_at
 from kvdoc.facts.signals import Signal
 
 _COMMENT = re.compile(r"\s*(?://|/?\*[* ]|# )")
@@ -44,11 +45,7 @@ class Screen:
             if kept:
                 signals[number] = signal
                 places.update(kept)
-        lines, line, at = [], 1, 0
-        for start in sorted(places):
-            line, at = line + text.count("\n", at, start), start
-            lines.append(line)
-        return signals, lines
+        return signals, lines_at(text, places)
 
 
 def _is_on_fitting_line(text: str, start: int, pattern: str) -> bool:
