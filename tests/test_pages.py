@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from project import EXAMPLE, FULL
+from project import EXAMPLE, FULL, TOOL
 
 HOSTILE = '</script><script>document.title="hacked"</script><img src=x onerror=alert(1)> [go](javascript:alert(1))'
 
@@ -35,17 +35,86 @@ def test_search_filter_sort_and_open(visit):
     page = visit("report", EXAMPLE)
     assert "8/9" in page.inner_text(".figures") and page.locator(".tile").count() == 10
     assert page.locator(".breaking .chip").all_inner_texts() == ["triage"]
-    page.fill("#search", "DELIVERY date")
+    page.fill("#search", "OLDER than")
     assert listed(page) == ["tools/refunds"]
     page.fill("#search", "")
     page.select_option("#status", "missing")
     assert listed(page) == ["tools/shipping"]
     page.select_option("#status", "")
-    page.click("text=Quoted bytes")
-    assert listed(page)[0] == "packages/agent"
+    page.click("[data-sort=tokens]")
+    tokens = [int(cell[1:] or 0) for cell in page.locator("#rows td:nth-child(4)").all_inner_texts()]
+    assert tokens == sorted(tokens, reverse=True) and tokens[0] > 0
+    assert page.locator("#tokens .cost").count() == sum(map(bool, tokens))
     page.click("#rows >> text=tools/refunds")
-    for part in ("stale-quote", "Orders older than <days>", "Fixed for each request.", "src/index.ts:7"):
-        assert part in page.inner_text("dialog")
+    for part in ("stale-quote", "Orders older than <days>", "a tool is defined here", "src/index.ts:7", "To overrule"):
+        assert part.lower() in page.inner_text("dialog").lower()
+    sides = page.locator("dialog .side").all_inner_texts()
+    assert sides[0].startswith("README") and sides[1].startswith("Source") and "[-" not in page.inner_text("dialog")
+    assert page.locator("dialog del, dialog ins").count() >= 1
+
+
+def test_the_address_holds_the_view(visit):
+    page = visit("report", EXAMPLE)
+    page.fill("#search", "tools/")
+    page.select_option("#status", "documented")
+    page.click("[data-sort=path]")
+    page.click("[data-sort=path]")
+    rows = listed(page)
+    assert rows[:2] == ["tools/refunds", "tools/orders"]
+    page.click("#rows >> text=tools/orders")
+    page.reload()
+    assert (listed(page), page.inner_text("#title")) == (rows, "tools/orders") and page.is_visible("dialog")
+    page.go_back()
+    page.wait_for_selector("dialog", state="hidden")
+    page.goto("about:blank")
+    page.go_back()
+    assert (listed(page), page.input_value("#status")) == (rows, "documented")
+
+
+def test_the_first_screen_says_where_and_what(visit, repo):
+    repo.package(None).write({"packages/README.md": "# Notes\n"}).commit()
+    page = visit("report")
+    assert repo.git("rev-parse", "--short=7", "HEAD").stdout.strip() in page.inner_text("header")
+    assert "1 error" in page.inner_text("#tally") and "packages/README.md" in page.text_content("#uncovered")
+    assert page.locator("#findings .finding").bounding_box()["y"] < 600
+    repo.run("init")
+    page = visit("report")
+    assert "1 known" in page.inner_text("#tally") and page.locator("#findings .known").count() == 1
+    assert page.locator("#findings .error").count() == 0
+
+
+def test_a_readme_reads_as_written(visit, project):
+    body = 'Title:\n\n```json\n{"a": 1}\n```\n\n| x | y |\n|---|---|\n| 1 | 2 |\n\n- outer\n  - inner\n\nFixed.'
+    project.package(FULL.replace("Fixed.", body, 1))
+    page = visit("report")
+    page.click("#rows >> text=packages/a")
+    text = page.inner_text(".readme")
+    assert text.index("Title") < text.index('{"a": 1}') < text.index("inner")
+    assert (page.locator(".readme td").count(), page.locator(".readme li li").count()) == (2, 1)
+
+
+def test_names_are_found_first_and_told_apart(visit, project):
+    names = {"a/vscode": "x", "b/vscode": "y", "azure-openai-tools": "@s/azure", "openai": "@s/openai"}
+    for folder, name in names.items():
+        project.write({f"packages/{folder}/package.json": json.dumps({"name": name}), f"packages/{folder}/a.ts": TOOL})
+    page = visit("report")
+    assert {"a/vscode", "b/vscode"} < set(page.locator("#findings .chip").all_inner_texts())
+    for query in ("@s/openai", "openai"):
+        page.fill("#search", query)
+        assert listed(page)[0] == "packages/openai"
+    page.fill("#search", "zebra")
+    assert page.is_visible("#none")
+
+
+def test_a_long_panel_scrolls_alone(visit, project):
+    project.package(FULL.replace("Fixed.", "A line.\n\n" * 200 + "Fixed.", 1))
+    page = visit("report", width=360)
+    assert page.locator("#search").bounding_box()["y"] < 400
+    page.click("#rows >> text=packages/a")
+    behind = page.evaluate("scrollY")
+    page.keyboard.press("Space")
+    page.wait_for_function("() => document.getElementById('detail').scrollTop > 300")
+    assert page.evaluate("scrollY") == behind and 0 <= page.locator("#close").bounding_box()["y"] < 200
 
 
 def test_keyboard_and_phone(visit):

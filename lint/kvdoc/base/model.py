@@ -60,6 +60,8 @@ class Finding(Struct, frozen=True, array_like=True, kw_only=True):
     subject: str = ""
     related: tuple[Related, ...] = ()
     fix: Fix | None = None
+    # Where a README and the source differ: the words before, the README's, the source's, and those after.
+    differences: tuple[tuple[str, str, str, str], ...] = ()
     # What makes it as bad as it is. A baseline entry covers it only while it gains no mark.
     marks: tuple[str, ...] = ()
     rule: str = ""

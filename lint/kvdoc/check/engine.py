@@ -110,6 +110,11 @@ class Analysis:
         key = self._judged[path].items_key
         return self.cache.remember(key, tuple[Item, ...], lambda: self.project.package(path).items) if key else ()
 
+    def stored_outcomes(self) -> set[str]:
+        """The selected packages whose stored outcome holds, so that nothing they are made of has changed."""
+        stored = Outcomes(self.program, self.settings, self.found.sparse)
+        return {path for path, layout in self.selected.items() if stored.holds(layout)}
+
     def prepare(self, layouts: list[Layout]) -> None:
         """Reads and links, on every core, what these packages will be asked for."""
         results = self.project.results

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from kvdoc.base.model import Coverage, Finding, Known, Outcome, Severity
 from kvdoc.check import baseline
+from kvdoc.check.changes import ItemChange
 from kvdoc.check.engine import Analysis
 from kvdoc.check.since import Since, compare
 from kvdoc.walker.listing import commit_tree
@@ -20,6 +21,8 @@ class Result(Struct):
     known: list[Finding]
     fixed: list[Known]
     since: Since | None
+    # What the next commit changes, for a run on the index.
+    staged: "list[ItemChange]" = []
     # The severities that fail the run.
     failing: tuple[Severity, ...] = ("error",)
 

@@ -8,10 +8,13 @@ from msgspec.structs import replace
 from kvdoc.base.encoding import Unreadable
 from kvdoc.base.model import LACKING, Coverage, Outcome, Status, UserError
 from kvdoc.base.settings import CONFIG_NAME, Settings
+from kvdoc.check.changes import ItemChange, item_changes, renamed_packages
 from kvdoc.check.engine import Analysis
 from kvdoc.config.load import choose_rules, settings_from
 from kvdoc.facts.readme import CACHE, Readme
+from kvdoc.walker import files
 from kvdoc.walker.git import GitError
+from kvdoc.walker.listing import commit_tree
 from kvdoc.walker.tree import Tree
 
 
@@ -24,10 +27,11 @@ class Regression(Struct):
 
 class InterfaceChange(Struct):
     package: str
+    # The README's own claims that changed.
     what: list[str]
-
-    def __str__(self) -> str:
-        return f"{self.package}: {' and '.join(self.what)} changed"
+    items: list[ItemChange]
+    # Whether anything in the README's section changed, or None if the package has no section.
+    section_changed: bool | None
 
 
 class Since(Struct):
@@ -40,29 +44,55 @@ class Since(Struct):
 
 def compare(head: Analysis, tree: Tree, ref: str) -> tuple[Since, Analysis | None]:
     """Also gives the base, unless its own config was broken."""
-    tree.mark_filtered(head.tree.filtered)
-    tree.not_checked_out = head.tree.not_checked_out
-    # A sparse checkout leaves files out without deleting them.
-    tree.ids = {path: content for path, content in tree.ids.items() if path not in head.tree.not_checked_out}
-    after = {outcome.path: outcome for outcome in head.outcomes}
     settings = _settings_then(head, tree)
-    base = Analysis(tree, head.place, settings or head.settings, head.ruleset, head.cache, past=True)
+    base = _past(head, tree, settings or head.settings)
+    after = {outcome.path: outcome for outcome in head.outcomes}
     before = {outcome.path: outcome for outcome in base.outcomes}
-    changed = [path for path in after if path not in before or _differs(head, base, after[path], before[path])]
+    differing = [path for path in after if path not in before or _differs(head, base, after[path], before[path])]
+    differing += [path for path in before if path not in after]
+    old_items = {path: base.items(path) for path in differing if path in before}
+    new_items = {path: head.items(path) for path in differing if path in after}
+    renamed = renamed_packages(old_items, new_items)
+    before = {renamed.get(path, path): outcome for path, outcome in before.items()}
+    changed = [path for path in differing if path in after]
     regressions = [
         Regression(path, before[path].status if path in before else None, after[path].status)
         for path in changed
         if after[path].status in LACKING and (path not in before or before[path].status not in LACKING)
     ]
+    items = item_changes(old_items, new_items, renamed)
     interface_changes = []
-    for path in sorted({*changed, *before.keys() - after.keys()}):
-        old, new = (
-            side.project.package(path).readme if path in side.found.layouts else Readme() for side in (base, head)
-        )
-        if what := [name for name, value in _interface(new).items() if value != _interface(old)[name]]:
-            interface_changes.append(InterfaceChange(path, what))
+    for path in sorted({renamed.get(path, path) for path in differing}):
+        old, new = _readme(base, before.get(path)), _readme(head, after.get(path))
+        what = [name for name, value in _claims(new).items() if value != _claims(old)[name]]
+        if what or path in items:
+            section_changed = _section(old) != _section(new) if old.begun or new.begun else None
+            interface_changes.append(InterfaceChange(path, what, items.get(path, []), section_changed))
     since = Since(ref, Coverage.of(base.outcomes, base.indexes), changed, regressions, interface_changes)
     return since, base if settings else None
+
+
+def staged_changes(head: Analysis) -> list[ItemChange]:
+    """What the next commit does to the items. It costs nothing where only READMEs are staged."""
+    if not any(map(files.may_reach_a_model, head.tree.staged)):
+        return []
+    tree = commit_tree(head.place, "HEAD")
+    base = _past(head, tree, head.settings)
+    unchanged = base.stored_outcomes()
+    old_items = {path: base.project.package(path).items for path in base.selected if path not in unchanged}
+    new_items = {path: head.items(path) for path in head.selected if path not in unchanged}
+    tree.close()
+    changes = item_changes(old_items, new_items, renamed_packages(old_items, new_items))
+    return [change for own in changes.values() for change in own]
+
+
+def _past(head: Analysis, tree: Tree, settings: Settings) -> Analysis:
+    tree.mark_filtered(head.tree.filtered)
+    # A sparse checkout leaves files out without deleting them.
+    tree.not_checked_out = head.tree.not_checked_out
+    for path in tree.not_checked_out:
+        tree.ids.pop(path, None)
+    return Analysis(tree, head.place, settings, head.ruleset, head.cache, past=True)
 
 
 def _settings_then(head: Analysis, tree: Tree) -> Settings | None:
@@ -86,10 +116,18 @@ def _differs(head: Analysis, base: Analysis, after: Outcome, before: Outcome) ->
     """A change to the config, or to another package, may show here too."""
     now, then = (side.tree.digest(side.found.layouts[after.path].inputs()) for side in (head, base))
     new_findings = Counter(f.identity for f in after.findings) - Counter(f.identity for f in before.findings)
-    return now != then or after.status != before.status or bool(new_findings)
+    return now != then or after.status != before.status or after.items_key != before.items_key or bool(new_findings)
 
 
-def _interface(readme: Readme) -> dict[str, list[object]]:
+def _readme(side: Analysis, outcome: Outcome | None) -> Readme:
+    return side.store.readme(outcome.readme) if outcome and outcome.readme else Readme()
+
+
+def _section(readme: Readme) -> list[str]:
+    return " ".join([readme.prose, *(line for block in readme.generated for line in block.content)]).split()
+
+
+def _claims(readme: Readme) -> dict[str, list[object]]:
     return {
         "quoted prompt": [block.text for _, block in readme.quotes()],
         CACHE: [field.text.split() for field in readme.fields(CACHE) if field.filled],

@@ -53,6 +53,7 @@ def check(
     with session(locate(paths), fixing=fix or diff, since=since, **options) as workspace:
         from kvdoc.check import baseline
         from kvdoc.check.result import conclude
+        from kvdoc.check.since import staged_changes
         from kvdoc.report import text
 
         analysis = workspace.analysis
@@ -73,6 +74,7 @@ def check(
         result = verdict(analysis, known)
         result.failing = ("error", "warning") if fail_on == "warning" else ("error",)
         if output_format == "text":
+            result.staged = [] if since else staged_changes(analysis)
             show(text.render(result, Paint.for_stdout()))
         else:
             emit(import_module(f"kvdoc.report.{output_format}").render(result))

@@ -85,6 +85,19 @@ class Store:
 
         return self._facts(self._readme_shape, path, Readme, parse, lambda error: Readme(str(error), error.line))
 
+    def section_html(self, path: str) -> str:
+        def parse(text: str) -> str:
+            from kvdoc.read.readme.render import section_html
+
+            return section_html(text, self.readme(path))
+
+        return self._facts("html:" + self._readme_shape, path, str, parse, lambda _: "")
+
+    def prepare_sections(self, paths: Iterable[str]) -> None:
+        self.prepare(
+            self.section_html, [path for path in paths if self._stored("html:" + self._readme_shape, path) is None]
+        )
+
     def prepare_readmes(self, paths: Iterable[str]) -> None:
         self.prepare(self.readme, [path for path in paths if not self.knows_readme(path)])
 

@@ -8,8 +8,8 @@ from kvdoc.base.model import LACKING, Coverage, Figure, Outcome
 from kvdoc.base.prose import count
 from kvdoc.check.engine import Analysis
 from kvdoc.check.result import Result
+from kvdoc.report import changes
 from kvdoc.report.terminal import Paint
-from kvdoc.report.text import interface_changes
 from kvdoc.walker.gaps import unread_languages
 
 METRICS = {
@@ -96,7 +96,7 @@ def render(result: Result, paint: Paint) -> Iterator[str]:
             yield paint(f"Owing nothing: {', '.join(quiet)}.")
     yield from not_read(result.analysis)
     if result.since:
-        yield from interface_changes(result.since, paint)
+        yield from changes.render(result.since, paint)
         for regression in result.since.regressions:
             how = f"was {regression.before} and is now" if regression.before else "was added as"
             yield paint(f"{regression.package} {how} {regression.after}.", "error")

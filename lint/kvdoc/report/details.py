@@ -1,11 +1,11 @@
-"""The report as data: the JSON of `check`, with each package's entries."""
+"""The report as data: the JSON of `check`, with each package's entries and items."""
 
 from typing import Any
 
 from kvdoc.base.model import LACKING, Finding, Outcome
 from kvdoc.check.result import Result
 from kvdoc.facts.readme import Entry, Readme
-from kvdoc.report import json
+from kvdoc.report import items, json
 
 # A package takes the class of the entry that can do most to the prefix.
 CLASSES = ("replacing", "prefix-stable", "unclassed", "append-only", "independent", "none")
@@ -21,6 +21,7 @@ def document(result: Result) -> dict[str, Any]:
     data = json.document(result)
     for package, outcome in zip(data["packages"], result.outcomes, strict=True):
         package |= _details(outcome, analysis.store.readme(outcome.readme) if outcome.readme else Readme())
+        package |= items.package(analysis.items(outcome.path))
     data["known_findings"] = [json.finding(finding) for finding in result.known]
     return data
 

@@ -63,7 +63,7 @@ def render(analysis: Analysis, paint: Paint, *, full: bool, width: int) -> Itera
 def summary(items: tuple[Item, ...]) -> str:
     counts = [count(n, kind) for kind in TEXT_KINDS if (n := sum(item.kind == kind for item in items))]
     if not counts:
-        return "shapes requests, with no text of its own"
+        return "no text of its own"
     return f"{', '.join(counts)}; ≈{count(sum(item.tokens for item in items), 'token')}"
 
 

@@ -53,6 +53,9 @@ def finding(finding: Finding) -> dict[str, Any]:
         "message": finding.message,
         "help": finding.help,
         "fixable": finding.fixable,
+        "differences": [
+            dict(zip(("before", "readme", "source", "after"), one, strict=True)) for one in finding.differences
+        ],
         "related": [{**_span(related.span), "note": related.note} for related in finding.related],
     }
 

@@ -1,18 +1,20 @@
 """Why a package has its status."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kvdoc.api.package import Package
 from kvdoc.base import paths
+from kvdoc.base.model import Evidence
 from kvdoc.base.prose import count
 from kvdoc.check.engine import Analysis
 from kvdoc.facts.source import REST_MARKER
+from kvdoc.report.items import summary
 from kvdoc.report.terminal import Paint
 from kvdoc.report.text import Places, finding_lines
 
 MAX_LISTED = 12
-_STATUSES = {
+STATUSES = {
     "documented": "Every entry has its three fields.",
     "short-form": "It uses the short form, with its KV Cache effect field.",
     "incomplete": "The section is begun, but a field is absent or empty.",
@@ -26,7 +28,9 @@ def render(analysis: Analysis, path: str, paint: Paint) -> Iterator[str]:
     package = analysis.project.package(path)
     places = Places(analysis.tree, paint)
     yield f"{paint(path, 'bold')}: {paint(package.status, 'bold')}"
-    yield _STATUSES[package.status]
+    yield STATUSES[package.status]
+    if package.items:
+        yield f"It shows the model: {summary(package.items)}. `kvdoc show` lists it."
     if package.is_strict:
         yield "The strict preset asks the section of every package."
     findings = sorted(analysis.judge(package).findings, key=lambda finding: finding.span)
@@ -37,7 +41,9 @@ def render(analysis: Analysis, path: str, paint: Paint) -> Iterator[str]:
         "Tool order": map(paint, _tool_orders(package)),
         "Skipped files": map(paint, _skipped(package)),
         "Findings": (line for finding in findings for line in finding_lines(finding, places, paint)),
-        "To overrule": map(paint, _overruling(package)),
+        "To overrule": map(
+            paint, overruling(path, package.evidence, is_exempt=bool(package.exemption), is_strict=package.is_strict)
+        ),
     }
     for title, lines in sections.items():
         if body := [f"  {line}" for line in lines]:
@@ -96,16 +102,16 @@ def _skipped(package: Package) -> Iterator[str]:
         yield f"{first} {why}, like {len(others)} more" if others else f"{first} {why}"
 
 
-def _overruling(package: Package) -> Iterator[str]:
-    if package.exemption:
+def overruling(path: str, evidence: Sequence[Evidence], *, is_exempt: bool, is_strict: bool) -> Iterator[str]:
+    if is_exempt:
         yield "Remove it from `exempt` in .kvdoc.yaml."
-    elif package.evidence or package.settings.strict:
+    elif evidence or is_strict:
         # An exemption is itself an error while there is sure evidence against it.
-        sure = list(dict.fromkeys(e.span.path for e in package.evidence if e.contradicts_none))
+        sure = list(dict.fromkeys(e.span.path for e in evidence if e.contradicts_none))
         if sure:
             yield f"If this code never reaches a model, add to .kvdoc.yaml:  exclude: [{', '.join(sure[:MAX_LISTED])}]"
-        if not sure or len(package.evidence) > sum(e.span.path in sure for e in package.evidence):
-            yield f"{'Then' if sure else 'If the model never sees it,'} add:  exempt: {{{package.path}: the reason}}"
+        if not sure or len(evidence) > sum(e.span.path in sure for e in evidence):
+            yield f"{'Then' if sure else 'If the model never sees it,'} add:  exempt: {{{path}: the reason}}"
     else:
-        yield f"If the model does see it, add to .kvdoc.yaml:  model-visible: [{package.path}]"
+        yield f"If the model does see it, add to .kvdoc.yaml:  model-visible: [{path}]"
         yield "To teach kvdoc your framework's API, add a pattern under `signals`."

@@ -14,7 +14,7 @@ ASSETS = Path(__file__).with_name("assets")
 
 def render_page(name: str, **values: object) -> str:
     template, style = _read("head.html", f"{name}.html"), _read("base.css", f"{name}.css")
-    script = _read(f"{name}.js") if (ASSETS / f"{name}.js").exists() else ""
+    script = _read(*sorted(path.name for path in ASSETS.glob(f"{name}-*.js")))
     # The page may run its own script and nothing else, and may load nothing at all.
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-{script_hash}'"

@@ -8,7 +8,7 @@ from kvdoc.base.model import Finding, Span
 from kvdoc.base.prose import count
 from kvdoc.base.settings import BASELINE_NAME
 from kvdoc.check.result import Result
-from kvdoc.check.since import Since
+from kvdoc.report import changes
 from kvdoc.report.terminal import Paint
 from kvdoc.walker.tree import Tree
 
@@ -60,7 +60,9 @@ def finding_lines(finding: Finding, places: Places, paint: Paint) -> Iterator[st
 def summary(result: Result, paint: Paint) -> Iterator[str]:
     if result.since:
         yield f"{count(len(result.since.changed), 'package')} changed since {paint(result.since.ref)}."
-        yield from interface_changes(result.since, paint)
+        yield from changes.render(result.since, paint)
+    if result.staged:
+        yield paint(changes.staged_line(result.staged), "warning")
     errors, warnings = result.errors, len(result.findings) - result.errors
     tally = [count(number, noun) for number, noun in ((errors, "error"), (warnings, "warning")) if number]
     verdict = (
@@ -80,10 +82,3 @@ def coverage_line(result: Result) -> str:
         f"Coverage: {figures.required} required ({figures.required.percent}), "
         f"{figures.packages} packages, {figures.readmes} READMEs."
     )
-
-
-def interface_changes(since: Since, paint: Paint) -> Iterator[str]:
-    if since.interface_changes:
-        yield paint("Interface changes, for a reviewer to see:", "warning")
-    for change in since.interface_changes:
-        yield f"  {paint(str(change))}"

@@ -102,3 +102,8 @@ def rust_module_paths(declarer: str, module: str) -> tuple[str, str]:
         return file, file.removesuffix(".rs") + "/"
     stem = paths.resolve(folder, module) if name in ("lib.rs", "main.rs", "mod.rs") else f"{declarer[:-3]}/{module}"
     return stem + ".rs", stem + "/"
+
+
+def may_reach_a_model(path: str) -> bool:
+    is_readme = path.rpartition("/")[2].lower().startswith("readme")
+    return not is_readme and (suffix(path) in BY_SUFFIX or suffix(path) in LOADED_SUFFIXES)

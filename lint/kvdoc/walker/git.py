@@ -49,7 +49,13 @@ class Git:
             raise GitError("git failed: " + " ".join(errors.decode(errors="replace").split()))
         return out.decode(errors="replace")
 
+    def head(self) -> str:
+        """The commit that is checked out, or nothing before the first."""
+        return self.start("rev-parse", "-q", "--verify", "--short", "HEAD").communicate()[0].decode().strip()
+
     def merge_base(self, ref: str) -> str:
+        if ref == "HEAD" and self.head():
+            return ref
         try:
             commit = self.output(self.start("rev-parse", "--verify", "-q", "--end-of-options", ref + "^{commit}"))
         except GitError:

@@ -17,11 +17,10 @@ from kvdoc.walker.tree import Tree
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-_COMMANDS = (
-    ("ls-files", "-z", "--stage", "-v"),
-    ("diff-files", "-z", "--name-status", "--ignore-submodules"),
-    ("ls-files", "-z", "--others", "--exclude-standard"),
-)
+_INDEX = ("ls-files", "-z", "--stage", "-v")
+_UNSTAGED = ("diff-files", "-z", "--name-status", "--ignore-submodules")
+_UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
+_STAGED = ("diff-index", "-z", "--cached", "--name-only", "HEAD")
 
 
 class PendingTree:
@@ -35,9 +34,10 @@ class PendingTree:
         self._git = Git(place.top, place.root) if place.top else None
         self._changes: str | None = None
         self._running = []
+        commands = (_INDEX, _UNSTAGED, _STAGED if staged else _UNTRACKED)
         with self._falling_back():
             if self._git:
-                self._running = [self._git.start_listing(*command) for command in _COMMANDS[: 2 if staged else 3]]
+                self._running = [self._git.start_listing(*command) for command in commands]
 
     def shows_a_changed_readme(self) -> bool:
         """As far as git has answered."""
@@ -50,13 +50,15 @@ class PendingTree:
         tree = Tree(root)
         with self._falling_back():
             if git := self._git:
-                index, *untracked = (git.output(process) for process in self._running[::2])
+                index, untracked = git.output(self._running[0]), "" if staged else git.output(self._running[2])
                 # In a fresh clone git compares every file's content, on every run. Our own record of hashes is quicker.
                 self._collect_changes(wait=staged or self._git_ids)
                 self._running[1].kill()
-                tree = _from_index(Tree(root, git), index, self._changes, "".join(untracked), self._staged_content)
+                tree = _from_index(Tree(root, git), index, self._changes, untracked, self._staged_content)
                 if staged:
                     _drop_intended(tree, self._changes or "")
+                    # Before the first commit there is no HEAD, and git's complaint of that does not matter.
+                    tree.staged = self._running[2].communicate()[0].decode(errors="replace").split("\0")[:-1]
                 if _may_have_filters(tree, git):
                     tree.mark_filtered(git.filtered(list(tree.ids)))
         tree.is_index = staged

@@ -25,6 +25,8 @@ class Tree:
         self.git = git
         self.is_index = False
         self.is_commit = False
+        # For the index: the files in which it differs from HEAD.
+        self.staged: list[str] = []
         self.filtered: set[str] = set()
         self.not_checked_out: set[str] = set()
         self._listed_at = time.time_ns()
@@ -130,7 +132,9 @@ class Tree:
         file = self.on_disk(path)
         status = os.lstat(file)
         if stat.S_ISLNK(status.st_mode):
-            file = os.path.realpath(file, strict=True)
+            if not os.path.exists(file):
+                raise Unreadable("is a link that leads to nothing")
+            file = os.path.realpath(file)
             if os.path.commonpath([self.root, file]) != self.root:
                 raise Unreadable("is a link that leads out of the repository")
             status = os.stat(file)

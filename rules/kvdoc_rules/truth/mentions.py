@@ -25,7 +25,8 @@ _SAYS_TOOL_BEFORE = re.compile(r"(?i)\b(?:the tools?|tools?:|tools? (?:named|cal
 # A sentence that speaks of somebody else's tools, of a made-up one, or of one that is gone.
 _HEDGE = re.compile(
     r"(?i)\b(host|provider|built-in|native|external|third-party|remote|upstream|server-side|caller|client|user)"
-    r"('s|s'|-\w+)? (own )?$|\b(e\.g\.|such as|for example|like|no longer|former|removed|no|not|without|if|when)\b[^.;]{0,60}$"
+    r"('s|s'|-\w+)? (own )?$"
+    r"|\b(e\.g\.|such as|for example|like|no longer|former|removed|no|not|without|if|when)\b[^.;]{0,60}$"
 )
 LEAST_INLINE_WORDS = 4
 

@@ -81,6 +81,7 @@ def _drifted(package: Package, title: str, line: int, drifts: "tuple[Drift, ...]
         subject=title,
         related=tuple(Related(span, "the nearest source text is here") for span in places),
         fix=fix,
+        differences=tuple(drift.spellings for drift in drifts),
         marks=tuple(f"{drift.spellings[1][:30]}>{drift.spellings[2][:30]}" for drift in drifts),
     )
 
