@@ -10,9 +10,9 @@ from kvdoc.base.model import Edit, Evidence, Fix, Ignore, Known, Span, Status
 from kvdoc.base.settings import Settings
 from kvdoc.facts.items import HOLE, Item, ItemKind, unnamed
 from kvdoc.facts.languages import language_of
-from kvdoc.facts.linked import Linked
+from kvdoc.facts.linked import Flow, Linked
 from kvdoc.facts.readme import Readme
-from kvdoc.facts.source import Data, Flow, Source
+from kvdoc.facts.source import Data, Source
 from kvdoc.link.inventory import KIND_ORDER, inventory
 from kvdoc.link.program import Answers
 from kvdoc.link.results import Results
@@ -115,8 +115,11 @@ class Package:
         return any(f'"{word}"' in text or f"'{word}'" in text for text in texts)
 
     @cached_property
-    def flows(self) -> dict[str, list[Flow]]:
-        return {path: self._store.flows(path) for path, source in self.sources.items() if not source.skipped}
+    def flows(self) -> list[Flow]:
+        """One for each origin, by its shortest path."""
+        found = [flow for linked in self.linked.values() for flow in linked.flows if all(map(self._ships, flow.path))]
+        found.sort(key=lambda flow: (flow.daily, len(flow.path)), reverse=True)
+        return list({(flow.hazard, flow.path[0].path, flow.path[0].line): flow for flow in found}.values())
 
     @cached_property
     def items(self) -> tuple[Item, ...]:
@@ -145,7 +148,7 @@ class Package:
 
     def flow_into(self, kind: ItemKind) -> Flow | None:
         """A value that keeps its tools, or its prompts, from staying the same."""
-        flows = (flow for own in self.flows.values() for flow in own if flow.hazard in ("volatile", "unordered"))
+        flows = (flow for flow in self.flows if flow.hazard in ("volatile", "unordered"))
         return next((flow for flow in flows if ("tool" in flow.sink) == (kind == "tool")), None)
 
     @property
@@ -201,6 +204,10 @@ class Package:
             holders[self.layout.readme] = self.readme
         holders.pop(self.settings.path, None)
         return ((path, ignore) for path, facts in holders.items() for ignore in facts.ignores)
+
+    def ignores_in(self, path: str) -> list[Ignore]:
+        """Those of a source file of another package, which one of this package's findings shows."""
+        return self._store.source(path).ignores if language_of(path) else []
 
 
 def _weight(evidence: Evidence) -> tuple[object, ...]:

@@ -89,6 +89,9 @@ class Analysis:
     @cached_property
     def findings(self) -> list[Finding]:
         found = [finding for outcome in self.outcomes for finding in outcome.findings]
+        # Several packages may be reached from one line of a helper that they share.
+        borrowed = [one for one in found if one.related and self.owner(one.span.path) not in (one.package, None)]
+        found = _without_repeats(found, borrowed)
         found += [finding for finding in self._judged[""].findings if self.is_named(finding.span.path)]
         return sorted(found, key=lambda finding: (finding.span, finding.rule, finding.subject))
 
@@ -158,7 +161,8 @@ class Analysis:
             if not rule.applies_to(package):
                 continue
             for finding in self.run(rule, package):
-                silencers = [key for key in _comment_places(finding) if key in ignores]
+                places = list(_comment_places(finding))
+                silencers = [key for key in places if key in ignores or self._is_ignored_elsewhere(package, *key)]
                 used.update(silencers)
                 if not silencers:
                     findings.append(finding)
@@ -173,6 +177,10 @@ class Analysis:
             package.is_listed,
             self._keep(package.items),
         )
+
+    def _is_ignored_elsewhere(self, package: Package, path: str, rule: str, line: int) -> bool:
+        others = package.ignores_in(path) if self.owner(path) != package.path else []
+        return any((ignore.rule, ignore.line) == (rule, line) for ignore in others)
 
     def _keep(self, items: tuple[Item, ...]) -> str:
         if not items:
@@ -197,8 +205,16 @@ class Analysis:
             yield replace(finding, rule=rule.name, severity=severity, package=package.path or None)
 
 
+def _without_repeats(findings: list[Finding], borrowed: list[Finding]) -> list[Finding]:
+    """Of the `borrowed` findings, drops each whose rule and place another finding has."""
+    ids = set(map(id, borrowed))
+    kept = [finding for finding in findings if id(finding) not in ids]
+    taken = {(finding.rule, finding.span) for finding in kept}
+    firsts = {(finding.rule, finding.span): finding for finding in reversed(borrowed)}
+    return kept + [finding for key, finding in firsts.items() if key not in taken]
+
+
 def _comment_places(finding: Finding) -> Iterator[tuple[str, str, int]]:
-    """A comment works on or just above the finding's own line, or any other line of that file which it shows."""
+    """A comment works on or just above the finding's own line, or any other line which it shows."""
     for span in (finding.span, *(related.span for related in finding.related)):
-        if span.path == finding.span.path:
-            yield from ((span.path, finding.rule, line) for line in (span.line, span.line - 1))
+        yield from ((span.path, finding.rule, line) for line in (span.line, span.line - 1))

@@ -1,10 +1,28 @@
 """What linking gives for one source file."""
 
+from typing import Literal
+
 from msgspec import Struct
 
-from kvdoc.base.model import Evidence
+from kvdoc.base.model import Evidence, Span
 from kvdoc.facts.items import Item
-from kvdoc.facts.source import Flow, Template
+from kvdoc.facts.source import Template
+
+# `volatile` and `flattened` travel in text. The others belong to a list: its order, its start, and its old entries.
+Hazard = Literal["volatile", "flattened", "unordered", "window", "rewrite"]
+
+
+class Flow(Struct, array_like=True, gc=False):
+    """A value that reaches a part of the request where it does harm."""
+
+    hazard: Hazard
+    origin: str
+    sink: str
+    # From the origin to the sink, one span for each line.
+    path: list[Span]
+    # The origin's source.
+    code: str
+    daily: bool = False
 
 
 class Draft(Struct, array_like=True, gc=False):

@@ -17,18 +17,6 @@ class Template(Struct, array_like=True, gc=False):
     braces: list[Span]
 
 
-class Flow(Struct, array_like=True, gc=False):
-    """A value that reaches a part of the request where it does harm."""
-
-    hazard: str
-    origin: str
-    sink: str
-    # From the origin to the sink, one spot for each line.
-    path: list[Spot]
-    code: str
-    daily: bool = False
-
-
 class Source(Struct, array_like=True, gc=False):
     # Why the file is no evidence, by its own word.
     skipped: str = ""

@@ -167,7 +167,7 @@ class Evaluator:
             if holder.rest and isinstance(holder.rest[-1], Opaque):
                 return self.member(holder.rest[-1], name)
         elif isinstance(holder, Namespace):
-            return names.exported(self, holder, name, set()) or Opaque(name)
+            return names.resolved(self, names.exported(self, holder, name, set()) or Opaque(name))
         elif isinstance(holder, Class):
             return objects.member_of(self, holder, name, holder) or Opaque(name, holder)
         elif isinstance(holder, Choice):

@@ -10,6 +10,8 @@ from kvdoc.facts.signals import Signal
 from kvdoc.facts.source import Source, Template
 from kvdoc.link import items, texts
 from kvdoc.link.evaluate import MAX_STEPS, Evaluator, OutOfSteps
+from kvdoc.link.flows.sinks import find_flows
+from kvdoc.link.flows.words import FlowWords
 from kvdoc.link.reading import Reading
 from kvdoc.link.sites import Site
 from kvdoc.link.values import Closure, Literal
@@ -19,16 +21,21 @@ from kvdoc.link.vocabulary import Vocabulary
 MAX_FAULTS = 5
 
 
-def link(reading: Reading, vocabulary: Vocabulary, signals: list[Signal], path: str, source: Source) -> Linked:
+def link(
+    reading: Reading, vocabulary: Vocabulary, signals: list[Signal], path: str, source: Source, words: FlowWords | None
+) -> Linked:
+    """With no `words`, flows are not followed."""
     evaluator, linked, faults = Evaluator(reading, vocabulary), Linked(), 0
+    sites = []
     for match in reading.module(path).matches:
         signal = signals[match.signal]
-        if signal.strength == "none" or (signal.observable and source.displays):
+        if (signal.strength == "none" and not words) or (signal.observable and source.displays):
             continue
         site = Site(evaluator, signal, evaluator.frame_at(path, match.route), match.node)
         evaluator.restart()
         try:
-            _link_site(site, signals, source, linked)
+            if signal.strength != "none":
+                _link_site(site, signals, source, linked)
         except (OutOfSteps, RecursionError):
             linked.fault = f"has a value that takes more than the limit of {MAX_STEPS:,} steps to follow"
             linked.fault_line, faults = site.node.line, faults + 1
@@ -37,6 +44,9 @@ def link(reading: Reading, vocabulary: Vocabulary, signals: list[Signal], path: 
             evaluator = Evaluator(reading, vocabulary)
             if faults == MAX_FAULTS:
                 break
+        else:
+            sites.append(site)
+    linked.flows = find_flows(sites, words) if words else []
     return linked
 
 

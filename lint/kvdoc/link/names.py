@@ -6,7 +6,7 @@ from kvdoc.base import paths
 from kvdoc.facts.code import SELF
 from kvdoc.facts.languages import Language, language_of
 from kvdoc.link import documents, objects
-from kvdoc.link.values import UNKNOWN, Frame, Items, Namespace, Opaque, Record, Scalar, Text, Value
+from kvdoc.link.values import UNKNOWN, Frame, Items, Lazy, Namespace, Opaque, Record, Scalar, Text, Thunk, Value
 
 if TYPE_CHECKING:
     from kvdoc.link.evaluate import Evaluator
@@ -21,27 +21,36 @@ def language_at(path: str) -> Language:
 
 
 def look_up(evaluator: "Evaluator", frame: Frame, name: str) -> Value:
+    return resolved(evaluator, locate(evaluator, frame, name))
+
+
+def resolved(evaluator: "Evaluator", found: Lazy) -> Value:
+    return settled(evaluator, *found) if isinstance(found, Thunk) else evaluator.force(found)
+
+
+def locate(evaluator: "Evaluator", frame: Frame, name: str) -> Lazy:
+    """A thunk, where the name is a variable of the project's."""
     # A function may be called above its definition.
     own = frame.body.names.get(name)
     if own and frame.parent and frame.nodes[frame.nodes[own].args[0]].op in _DEFINITIONS:
-        return evaluator.value(frame, own)
+        return Thunk(frame, own)
     language = language_at(frame.path)
     while True:
         if name == SELF and frame.receiver is not None:
             return evaluator.force(frame.receiver)
         if frame.parent and (captured := frame.parent.nodes[frame.function].under(name)):
-            return evaluator.value(frame.parent, captured)
+            return Thunk(frame.parent, captured)
         if language.members_in_scope and frame.owner and objects.find_member(evaluator, frame.owner, name):
             return evaluator.member(evaluator.force(frame.receiver or frame.owner), name)
         if frame.parent is None:
             break
         frame = frame.parent
         if frame.parent and name != SELF and name in frame.body.names:
-            return settled(evaluator, frame, frame.body.names[name])
+            return Thunk(frame, frame.body.names[name])
     if name == SELF:
         return Opaque(name)
     if name in frame.body.names:
-        return settled(evaluator, evaluator.top(frame.path), frame.body.names[name])
+        return Thunk(evaluator.top(frame.path), frame.body.names[name])
     found = _from_wildcards(evaluator, frame.path, name, set())
     if found is None and language.scope != "file":
         found = _from_neighbours(
@@ -77,7 +86,7 @@ def imported(evaluator: "Evaluator", importer: str, spec: str) -> Value:
     return Opaque(spec.rstrip("/").rpartition("/")[2].removeprefix("node:"), foreign=True)
 
 
-def exported(evaluator: "Evaluator", module: Namespace, name: str, seen: set[str]) -> Value | None:
+def exported(evaluator: "Evaluator", module: Namespace, name: str, seen: set[str]) -> Lazy | None:
     """`seen` holds the files that were asked already, since imports may go round."""
     if language_at(module.importer).scope != "file":
         return _from_neighbours(evaluator, module.importer, module.folder, name)
@@ -87,7 +96,7 @@ def exported(evaluator: "Evaluator", module: Namespace, name: str, seen: set[str
         at = (frame.body.names if known.exports is None else known.exports).get(name)
         # `from . import a`, in an index file, asks that same file for `a`.
         if at and frame.memo.get(at) is not UNKNOWN:
-            return settled(evaluator, frame, at)
+            return Thunk(frame, at)
         if not at and (found := _from_wildcards(evaluator, module.file, name, seen)):
             return found
     inner = evaluator.reading.imported(module.importer, _relative(module, name))
@@ -98,7 +107,7 @@ def _relative(module: Namespace, name: str) -> str:
     return "./" + "../" * module.importer.count("/") + paths.child(module.folder, name)
 
 
-def _from_wildcards(evaluator: "Evaluator", path: str, name: str, seen: set[str]) -> Value | None:
+def _from_wildcards(evaluator: "Evaluator", path: str, name: str, seen: set[str]) -> Lazy | None:
     for at in evaluator.reading.module(path).wildcards:
         source = evaluator.value(evaluator.top(path), at)
         if isinstance(source, Record) and name in source.fields:
@@ -111,7 +120,7 @@ def _from_wildcards(evaluator: "Evaluator", path: str, name: str, seen: set[str]
     return None
 
 
-def _from_neighbours(evaluator: "Evaluator", importer: str, folder: str, name: str) -> Value | None:
+def _from_neighbours(evaluator: "Evaluator", importer: str, folder: str, name: str) -> Lazy | None:
     """From the files of a folder or, with none, of the importer's package."""
     reading = evaluator.reading
     near = reading.code_in(importer, folder) if folder else [importer]
@@ -121,5 +130,5 @@ def _from_neighbours(evaluator: "Evaluator", importer: str, folder: str, name: s
     for path in holders:
         if language_of(path) is language_of(importer) and reading.defines(path, name):
             frame = evaluator.top(path)
-            return settled(evaluator, frame, frame.body.names[name])
+            return Thunk(frame, frame.body.names[name])
     return None

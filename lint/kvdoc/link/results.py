@@ -10,6 +10,7 @@ from kvdoc.facts.linked import Linked
 from kvdoc.link.program import Answers, Program
 
 if TYPE_CHECKING:
+    from kvdoc.link.flows.words import FlowWords
     from kvdoc.link.vocabulary import Vocabulary
 
 # Two results are kept for a file, so that a branch and its base do not keep replacing each other's.
@@ -46,7 +47,7 @@ class Results:
             from kvdoc.link.reading import Reading
 
             reading = Reading(self.program)
-            linked = link(reading, self.vocabulary, self.program.store.signals, path, source)
+            linked = link(reading, self.vocabulary, self.program.store.signals, path, source, self._flow_words)
             stored = self._found[path] = _Stored(self.program.structure, reading.answers, linked)
             versions = [stored, *self._versions(path)][:VERSIONS_KEPT]
             self.program.store.cache.put(self._key(path), msgpack.encode(versions))
@@ -75,3 +76,9 @@ class Results:
 
         [words] = self.program.store.builtin("vocabulary.yaml")
         return Vocabulary(words, convert(words["schema"], SchemaWords))
+
+    @cached_property
+    def _flow_words(self) -> "FlowWords | None":
+        from kvdoc.link.flows.words import load
+
+        return load(self.program.store.builtin("flows.yaml")[0]) if self._flows else None

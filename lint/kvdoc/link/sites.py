@@ -101,7 +101,7 @@ class Site:
         if node.op in ("class", "extension"):
             return self._class_slot(slot)
         if slot in self.slots:
-            value = evaluator.value(self.frame, self._last_form(self.slots[slot]))
+            value = evaluator.value(self.frame, self.last_form(self.slots[slot]))
             return self._file(value) if self.signal.file else value
         if slot.isdigit():
             return None
@@ -117,7 +117,7 @@ class Site:
             return None
         return text if all(re.search(self.signal.file, part.path) for part in texts.literals_of(text.parts)) else None
 
-    def _last_form(self, at: int) -> int:
+    def last_form(self, at: int) -> int:
         """A literal stands for the whole text that it is a piece of."""
         nodes = self.frame.nodes
         while self.node.op == "text" and (user := self._users.get(at)):
@@ -134,7 +134,7 @@ class Site:
         """The records that it is, or is given, where their fields are not spelled here."""
         node, nodes = self.node, self.frame.nodes
         if node.op == "record":
-            candidates = [self._changed_later()]
+            candidates = [self.changed_later()]
         elif node.op == "call":
             pairs = zip(node.keys[1:], node.args[1:], strict=True)
             candidates = [
@@ -144,7 +144,7 @@ class Site:
             return []
         return [value for at in candidates if isinstance(value := self.evaluator.value(self.frame, at), Record)]
 
-    def _changed_later(self) -> int:
+    def changed_later(self) -> int:
         """A record as its variable last has it, if fields are put in after it is made."""
         nodes = self.frame.nodes
         variable = nodes[first := self._users.get(self.at, ABSENT)]

@@ -16,7 +16,7 @@ from kvdoc.facts.code import Body, Module, Node
 from kvdoc.facts.languages import BY_SUFFIX
 from kvdoc.facts.readme import Readme
 from kvdoc.facts.signals import Signal, own_signal
-from kvdoc.facts.source import Data, Flow, Source
+from kvdoc.facts.source import Data, Source
 from kvdoc.read.pool import spread
 from kvdoc.walker import files
 from kvdoc.walker.tree import Stamp, Tree, id_as_read
@@ -127,15 +127,6 @@ class Store:
             return read_data(text, is_yaml=files.suffix(path) in files.YAML_SUFFIXES)
 
         return self._facts("data", path, Data, parse, lambda _: Data())
-
-    def flows(self, path: str) -> list[Flow]:
-        def parse(text: str) -> list[Flow]:
-            from kvdoc.read.source.onefile import read_flows
-
-            suffix = files.suffix(path)
-            return read_flows(text, suffix, self.builtin(f"languages/{BY_SUFFIX[suffix].name}.yaml")[0])
-
-        return self._facts("flows", path, list[Flow], parse, lambda _: [])
 
     def words(self, path: str) -> str:
         """The distinct words of a file, each between spaces, so that a name can be searched for without reading it."""

@@ -1,12 +1,12 @@
 """Turns the flows of one hazard into findings, with the README's promise beside them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from kvdoc.api.package import Package
 from kvdoc.base.model import Finding, Related, Span
+from kvdoc.facts.linked import Flow
 from kvdoc.facts.readme import CACHE, cache_class
-from kvdoc.facts.source import Flow
 
 MAX_STEPS_SHOWN = 4
 _ADMISSION = (
@@ -17,32 +17,34 @@ _ADMISSION = (
 _NEGATION = r"(?i)\b(no|not|never|nothing|neither|nor|without)\b[^.;,]{0,30}$|n't [^.;,]{0,30}$|不[^。；，]{0,4}$"
 
 
-def findings(package: Package, hazard: str, message: Callable[[Flow], str], advice: str) -> Iterator[Finding]:
-    for path, flows in package.flows.items():
-        lines = set()
-        for flow in flows:
-            if flow.hazard != hazard or flow.path[0][0] in lines:
-                continue
-            lines.add(flow.path[0][0])
-            origin, *rest = (Span(path, *spot) for spot in flow.path)
-            steps = [Related(span, "it passes through here") for span in rest[:-1][:MAX_STEPS_SHOWN]]
-            steps += [Related(span, f"it reaches the {flow.sink} here") for span in rest[-1:]]
-            subject = f"{flow.sink}/{''.join(flow.code.split())[:60]}"
-            marks = ("daily",) if flow.daily else ("daily", "any time")
-            related = (*steps, *_promise(package))
-            yield Finding(
-                span=origin,
-                message=message(flow),
-                help=advice,
-                subject=subject,
-                related=related,
-                marks=marks if hazard == "volatile" else (),
-            )
+def findings(package: Package, flows: Iterable[Flow], message: Callable[[Flow], str], advice: str) -> Iterator[Finding]:
+    for flow in flows:
+        origin, *rest = flow.path
+        steps = [Related(span, "it passes through here") for span in _some(rest[:-1])]
+        steps += [Related(span, f"it reaches the {flow.sink} here") for span in rest[-1:]]
+        marks = ("daily",) if flow.daily else ("daily", "any time")
+        yield Finding(
+            span=origin,
+            message=message(flow),
+            help=advice,
+            subject=f"{flow.sink}/{''.join(flow.code.split())[:60]}",
+            related=(*steps, *_promise(package)),
+            marks=marks if flow.hazard == "volatile" else (),
+        )
+
+
+def _some(spans: list[Span]) -> list[Span]:
+    """The first line in each file, and then as many of the earliest as there is room for."""
+    firsts = {span.path: span for span in reversed(spans)}.values()
+    shown = [*firsts, *(span for span in spans if span not in firsts)][:MAX_STEPS_SHOWN]
+    return [span for span in spans if span in shown]
 
 
 def history_findings(package: Package, hazard: str, message: str, advice: str) -> Iterator[Finding]:
     """Silent where the README owns up to replacing history, or says that the call is independent."""
-    found = list(findings(package, hazard, lambda _: message, advice))
+    found = list(
+        findings(package, [flow for flow in package.flows if flow.hazard == hazard], lambda _: message, advice)
+    )
     if found and not any(_owns_up(field.text) for field in package.readme.fields(CACHE)):
         yield from found
 

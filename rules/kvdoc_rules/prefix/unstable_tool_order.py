@@ -23,7 +23,7 @@ def unstable_tool_order(package: Package) -> Iterator[Finding]:
     """
     return findings(
         package,
-        "unordered",
+        [flow for flow in package.flows if flow.sink == "tool list"],
         lambda flow: f"the order of the tool list comes from {flow.origin}, which differs between runs",
         "Sort the tools by name before you send them.",
     )

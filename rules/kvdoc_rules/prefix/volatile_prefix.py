@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding
-from kvdoc.facts.source import Flow
+from kvdoc.facts.linked import Flow
 from kvdoc_rules.prefix.flows import findings
 
 
@@ -23,10 +23,17 @@ def volatile_prefix(package: Package) -> Iterator[Finding]:
         note = {"role": "user", "content": f"It is {datetime.now()}."}
         messages = [{"role": "system", "content": "Be brief."}, *history, note]
     """
-    return findings(package, "volatile", _message, "Move the value into a newly appended message.")
+    values = [flow for flow in package.flows if flow.hazard == "volatile"]
+    orders = [flow for flow in package.flows if flow.hazard == "unordered" and flow.sink != "tool list"]
+    yield from findings(package, values, _message, "Move the value into a newly appended message.")
+    yield from findings(package, orders, _message, "Sort the values before they become text.")
 
 
 def _message(flow: Flow) -> str:
+    if flow.hazard == "unordered":
+        return f"text in the {flow.sink} takes its order from {flow.origin}, so the prefix may change on each run"
+    if flow.origin == "value of this turn":
+        return f"a value of this turn reaches the {flow.sink}, so the prefix changes on every turn"
     if flow.daily:
         return f"the date reaches the {flow.sink}, so the prefix changes daily"
     return f"a {flow.origin} reaches the {flow.sink}, so the prefix changes whenever it does"

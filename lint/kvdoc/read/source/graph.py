@@ -6,10 +6,11 @@ from typing import Literal
 
 from ast_grep_py import SgNode
 
-from kvdoc.facts.code import ABSENT, BY_REFERENCE, COMPUTED, RECEIVER, SELF, SPREAD, Body, Node, Op
+from kvdoc.facts.code import ABSENT, BY_REFERENCE, COMPUTED, RECEIVER, SELF, SPREAD, Body, Node, Op, last_name
 
 Ending = Literal["", "return", "jump"]
 Pairs = Sequence[tuple[str, int]]
+_REORDERERS = ("pop", "popleft", "shift", "splice", "sort")
 
 
 class Arm:
@@ -115,8 +116,13 @@ class Graph:
         node = self.nodes[holder]
         if node.op in ("member", "index"):
             self.store(holder, value)
-        elif node.op == "name" and (node.args or node.name == SELF):
+        elif node.op == "name" and (node.args or node.name == SELF or self._surely_changes(value)):
             self.bind(node.name, value)
+
+    def _surely_changes(self, value: int) -> bool:
+        """Most calls on a name from outside the function are a module's, and change nothing."""
+        node = self.nodes[value]
+        return node.op == "put" or last_name(self.nodes, node.args[1]) in _REORDERERS
 
     def run(self, value: int) -> None:
         """An expression that stands as a statement is there for what it changes."""

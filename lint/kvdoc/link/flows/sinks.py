@@ -1,0 +1,89 @@
+"""Turns what signals capture into the first steps of walks."""
+
+import re
+from collections.abc import Iterator
+
+from kvdoc.facts.code import ABSENT, KEYWORDS, SPREAD, last_name, spelled
+from kvdoc.facts.linked import Flow
+from kvdoc.facts.signals import Role, defined, slots_of
+from kvdoc.link.evaluate import OutOfSteps
+from kvdoc.link.flows.steps import HISTORY, ORDER, REQUEST, SYSTEM_PROMPT, TEXT, TOOL_DEFINITION, TOOL_LIST, Aim, Step
+from kvdoc.link.flows.walk import Walk
+from kvdoc.link.flows.words import FlowWords
+from kvdoc.link.sites import Site
+from kvdoc.link.values import Items
+
+_SYSTEM = Aim(SYSTEM_PROMPT, TEXT | ORDER)
+_AIMS: dict[Role, Aim] = {
+    "system": _SYSTEM,
+    "tools": Aim(TOOL_LIST, ORDER),
+    "history": Aim(REQUEST, HISTORY | {"flattened"}),
+}
+# These say that a text is a prompt of some kind, but not that it leads a request.
+_NOT_SURELY_FIRST = ("prompt-constant", "prompt-text", "prompt-file", "prompt-template", "declared-prompt")
+
+
+def find_flows(sites: list[Site], words: FlowWords) -> list[Flow]:
+    flows: list[Flow] = []
+    walk = None
+    for site in sites:
+        if not walk or walk.evaluator is not site.evaluator:
+            walk = Walk(site.evaluator, words, flows)
+        site.evaluator.restart()
+        try:
+            if not words.counting(site.frame.name):
+                walk.run(list(_first_steps(site)))
+        # What was found on the way still holds.
+        except (OutOfSteps, RecursionError):
+            break
+    return flows
+
+
+def _first_steps(site: Site) -> Iterator[Step]:
+    signal, aims = site.signal, dict(_AIMS)
+    if signal.kind == "prompt" and signal.name not in _NOT_SURELY_FIRST and not _follows_history(site):
+        aims["text"] = _SYSTEM
+    elif signal.kind == "tool":
+        aims["text"] = aims["name"] = Aim(TOOL_DEFINITION, ORDER | {"volatile"})
+    if signal.name == "system-pair" and _follows_history(site):
+        return
+    for role, aim in aims.items():
+        for slot in signal.captures.get(role, []):
+            sink = Step(site.frame, site.at, aim)
+            for at, fields in _filling(site, slot):
+                is_handler = signal.kind == "tool" and site.frame.nodes[defined(site.frame.nodes, at)].op == "function"
+                if not (is_handler and slot != "description"):
+                    yield sink.to(at, aim._replace(fields=fields))
+
+
+def _filling(site: Site, slot: str) -> list[tuple[int, tuple[str, ...]]]:
+    """The nodes that may give a slot its value, each with the field that holds it there."""
+    node, nodes = site.node, site.frame.nodes
+    if slot.startswith("~"):
+        return [(at, ()) for at in node.all_under("")[1:] if re.search(slot[1:], spelled(nodes, at))]
+    if node.op == "record" and (last := site.changed_later()) != site.at:
+        return [(last, (slot,))]
+    if slot in site.slots:
+        return [(site.last_form(site.slots[slot]), ())]
+    if slot.isdigit() or site.signal.kind == "tool":
+        return []
+    options = [*node.all_under(KEYWORDS), *node.all_under(SPREAD), *node.all_under("")[1:2]]
+    return [(at, (slot,)) for at in options if node.op in ("call", "record")]
+
+
+def _follows_history(site: Site) -> bool:
+    """A system message after the history is a new message, which is where a changing value belongs."""
+    nodes, users = site.frame.nodes, site.evaluator.index(site.frame).users
+    if site.node.op not in ("record", "call") or not site.signal.name.startswith(("system-message", "system-pair")):
+        return False
+    operation = site.evaluator.vocabulary.operation
+    # The match may be the call that appends the message.
+    user = nodes[site.at if operation(last_name(nodes, site.at)) == "append" else users.get(site.at, ABSENT)]
+    if user.op == "list":
+        earlier = zip(user.keys, user.args[: user.args.index(site.at)], strict=False)
+        roles = [SPREAD if key else spelled(nodes, slots_of(nodes, at).get("role", ABSENT)) for key, at in earlier]
+        return any(role in (SPREAD, '"user"', '"assistant"') for role in roles)
+    if user.op != "call" or operation((callee := nodes[user.args[0]]).name) != "append":
+        return False
+    holder = callee.args[0] if callee.op == "member" else user.args[1]
+    return not isinstance(site.evaluator.value(site.frame, holder), Items)
