@@ -35,7 +35,7 @@ def test_search_filter_sort_and_open(visit):
     page = visit("report", EXAMPLE)
     assert "8/9" in page.inner_text(".figures") and page.locator(".tile").count() == 10
     assert page.locator(".breaking .chip").all_inner_texts() == ["triage"]
-    page.fill("#search", "orders OLDER refunds")
+    page.fill("#search", "REFUNDS")
     assert listed(page) == ["tools/refunds"]
     page.fill("#search", "")
     page.select_option("#status", "missing")

@@ -7,6 +7,11 @@ TS = "client.messages.create({{ model, {} }})"
 
 CASES = {
     "volatile-prefix": [
+        ("py", "def prompt_date():\n    yield Message('system', f'Today is {date.today()}')"),
+        ("py", "class A:\n    id: str = field(default_factory=uuid4)\n    def b(self): " + PY.format("system=f'Run {self.id}'")),
+        ("py", "class A:\n    def a(self): self.at = time.time()\n    def b(self): " + PY.format("system=f'{self.at}'")),
+        ("py", "def ask(q):\n    " + PY.format("system=f'Notes: {memory.recall(q)}'")),
+        ("go", 'func buildSystemPrompt(m map[string]string) (s string) {\n for k := range m { s += fmt.Sprintf("%s", k) }\n return s\n}'),
         ("py", "def build_system_prompt(balance):\n    return f'You have {balance} left.'"),
         ("rs", 'fn f() { json!({"role": "system", "content": format!("{}", Utc::now())}); }'),
         (
@@ -58,6 +63,10 @@ CASES = {
         ),
     ],
     "sliding-window": [
+        ("py", "def ask(h):\n    start = recent_start(h, 120)\n    " + PY.format("messages=h[start:]")),
+        ("go", "func f(h []Message) { client.Chat(ctx, ChatRequest{Model: m, Messages: h[len(h)-9:]}) }"),
+        ("rs", "fn f(h: &[Message]) { ChatRequest { model, messages: h[h.len() - 9..].to_vec() }; }"),
+        ("py", "h = []\ndef ask():\n    while len(h) > 9: h.pop(0)\n    " + PY.format("messages=h")),
         (
             "py",
             "def f(h):\n    start = max(0, len(h) - 9)\n    kwargs['messages'] = h[start:]\n    client.messages.create(**kwargs)",
@@ -73,6 +82,13 @@ CASES = {
         ),
     ],
     "rewritten-history": [
+        ("rs", "fn f(mut h: Vec<M>) { for m in h.iter_mut().take(3) { m.content = x; } ChatRequest { model, messages: h }; }"),
+        (
+            "ts",
+            "function cut(all) { for (const m of all) if (isStale(m) || m.age > 3) m.content = '' }\n"
+            "const hook = () => (input, output) => { cut(output.messages) }\n"
+            "export default { 'experimental.chat.messages.transform': hook() }",
+        ),
         ("ts", "messages[i] = { ...messages[i], content: 'x' }\n" + TS.format("messages")),
         ("ts", "for (const m of messages.slice(0, -4)) m.content = '(cut)'\n" + TS.format("messages")),
         ("ts", "messages.forEach((m, i) => { if (i < 3) m.content = '' })\n" + TS.format("messages")),
@@ -94,6 +110,19 @@ CASES = {
         ),
     ],
     None: [
+        ("ts", "if (messages.length > 0 && messages[0].role !== 'user') messages.shift()\n" + TS.format("messages")),
+        ("py", "def ask(h):\n    h[-2] = {**h[-2], 'content': marked}\n    " + PY.format("messages=h")),
+        ("py", "def ask(h, users):\n    for n in users[-2:]:\n        h[n] = mark(h[n])\n    " + PY.format("messages=h")),
+        (
+            "py",
+            "def ask(h):\n    i = 0\n    while i < len(h) - 1:\n        h[i].content += h[i + 1].content\n        i += 1\n    "
+            + PY.format("messages=h"),
+        ),
+        ("py", "def run_shell():\n    yield Message('system', f'Done at {time.time()}')"),
+        ("go", "func f() { keep(RequestDetail{Model: m, SystemPrompt: time.Now().String()}) }"),
+        ("py", "def count_tokens(h):\n    " + PY.format("messages=h[-9:]")),
+        ("py", "class A:\n    def a(self): self.at = time.time()\n    def b(self): " + PY.format("system=self.name")),
+        ("go", "func buildSystemPrompt(m map[string]string) string { return m[key] }"),
         ("py", "def search(h):\n    kwargs['messages'] = h[-9:]\n    index.retrieve(**kwargs)"),
         ("ts", "messages[0] = { role: 'system', content: options.system }\n" + TS.format("messages")),
         ("ts", "const t = Date.now()\n" + TS.format("system: 'Be brief.'") + "\nlog(Date.now() - t)"),
@@ -201,3 +230,13 @@ def test_explain_shows_the_resulting_order(project):
         "tools: [zip, add, Mail]"
     )
     assert "zip, Mail, lookup, add" in project.run("explain", "packages/a").out
+
+
+def test_an_origin_in_another_package_is_one_finding_and_can_be_ignored_there(project):
+    helper = "export const stamp = () => Date.now()"
+    user = "import { stamp } from 'c'\n" + TS.format("system: `At ${stamp()}`")
+    project.package(FULL, user).package(FULL, user, "b").package(None, helper, "c")
+    [finding] = project.findings("--select", "prefix")
+    assert finding["path"] == "packages/c/src/index.ts"
+    project.package(None, helper + " // kvdoc: ignore[volatile-prefix] no cache here", "c")
+    assert project.rules("--ignore", "truth") == []

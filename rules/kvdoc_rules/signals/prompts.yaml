@@ -6,7 +6,7 @@
   line: '[rR]ole.?\s*[:=] ?[^= ]'
   match: {record: "", call: ""}
   has: ['contents?|text|parts']
-  where: {role: '^"(system|developer)"|(System|SYSTEM|system_role)(\.\w+\(\))?$'}
+  where: {role: '^"(system|developer)"|(System|SYSTEM|system_(message_)?role)(\.\w+\(\))?$'}
   # A chat view's own notices have a key or a time, a schema's members are no values, and a response goes to the caller.
   lacks: key|timestamp|createdat|time
   unless: {content: ^(z|Type|Schema|v)\.}

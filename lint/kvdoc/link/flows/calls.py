@@ -266,5 +266,9 @@ class Calls:
     def _drops_head(self, frame: Frame, at: int, guard: int) -> bool:
         nodes = frame.nodes
         first = nodes[nodes[at].args[1]].name if nodes[at].args[1:] else "?"
-        is_bounded = any(nodes[one].name in (">", ">=", "<", "<=") for one in history.parts_of(nodes, guard))
+        is_bounded = any(
+            node.name in (">", ">=", "<", "<=") and nodes[node.args[-1]].name not in ("0", "1")
+            for node in (nodes[one] for one in history.parts_of(nodes, guard))
+            if node.op == "operator"
+        )
         return is_bounded and self._walk.words.head_droppers(f"{last_name(nodes, at)}({first}")

@@ -25,7 +25,7 @@ def starts_at(walk: "Walk", step: Step) -> bool:
     elif "unordered" in aim.hazards and not aim.fields and (kind := _unordered_kind(walk, step)):
         # The place to sort is where something goes through it, not where it is declared.
         walk.report(_first_use(step), "unordered", kind)
-    elif aim.is_history and not aim.fields and history.is_tail(step):
+    elif aim.is_history and not aim.fields and history.is_tail(walk, step):
         walk.report(step, "window", "tail")
     elif "flattened" in aim.hazards and history.is_transcript(walk, step):
         walk.report(step, "flattened", "transcript")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kvdoc.facts.code import ABSENT, KEYWORDS, SPREAD, last_name, spelled
+from kvdoc.facts.code import ABSENT, KEYWORDS, SPREAD, TYPE, last_name, spelled
 from kvdoc.facts.linked import Flow
 from kvdoc.facts.signals import Role, defined, slots_of
 from kvdoc.link.evaluate import OutOfSteps
@@ -21,6 +21,7 @@ _AIMS: dict[Role, Aim] = {
 }
 # These say that a text is a prompt of some kind, but not that it leads a request.
 _NOT_SURELY_FIRST = ("prompt-constant", "prompt-text", "prompt-file", "prompt-template", "declared-prompt")
+_MESSAGES = ("system-message", "system-pair")
 
 
 def find_flows(sites: list[Site], words: FlowWords) -> list[Flow]:
@@ -31,28 +32,33 @@ def find_flows(sites: list[Site], words: FlowWords) -> list[Flow]:
             walk = Walk(site.evaluator, words, flows)
         site.evaluator.restart()
         try:
-            if not words.counting(site.frame.name):
-                walk.run(list(_first_steps(site)))
+            if not _is_bystander(site, words):
+                walk.run(list(_first_steps(site, words)))
         # What was found on the way still holds.
         except (OutOfSteps, RecursionError):
             break
     return flows
 
 
-def _first_steps(site: Site) -> Iterator[Step]:
+def _is_bystander(site: Site, words: FlowWords) -> bool:
+    node = site.node
+    taker = node.args[0] if node.op == "call" else node.under(TYPE)
+    return words.bystanders(site.frame.name) or words.bystanders(spelled(site.frame.nodes, taker))
+
+
+def _first_steps(site: Site, words: FlowWords) -> Iterator[Step]:
     signal, aims = site.signal, dict(_AIMS)
-    if signal.kind == "prompt" and signal.name not in _NOT_SURELY_FIRST and not _follows_history(site):
+    if signal.name in _MESSAGES and (_follows_history(site) or _is_loose_message(site, words)):
+        return
+    if signal.kind == "prompt" and signal.name not in _NOT_SURELY_FIRST:
         aims["text"] = _SYSTEM
     elif signal.kind == "tool":
         aims["text"] = aims["name"] = Aim(TOOL_DEFINITION, ORDER | {"volatile"})
-    if signal.name == "system-pair" and _follows_history(site):
-        return
     for role, aim in aims.items():
         for slot in signal.captures.get(role, []):
             sink = Step(site.frame, site.at, aim)
             for at, fields in _filling(site, slot):
-                is_handler = signal.kind == "tool" and site.frame.nodes[defined(site.frame.nodes, at)].op == "function"
-                if not (is_handler and slot != "description"):
+                if signal.kind != "tool" or slot == "description" or _is_spelled_text(site, at):
                     yield sink.to(at, aim._replace(fields=fields))
 
 
@@ -74,8 +80,6 @@ def _filling(site: Site, slot: str) -> list[tuple[int, tuple[str, ...]]]:
 def _follows_history(site: Site) -> bool:
     """A system message after the history is a new message, which is where a changing value belongs."""
     nodes, users = site.frame.nodes, site.evaluator.index(site.frame).users
-    if site.node.op not in ("record", "call") or not site.signal.name.startswith(("system-message", "system-pair")):
-        return False
     operation = site.evaluator.vocabulary.operation
     # The match may be the call that appends the message.
     user = nodes[site.at if operation(last_name(nodes, site.at)) == "append" else users.get(site.at, ABSENT)]
@@ -87,3 +91,16 @@ def _follows_history(site: Site) -> bool:
         return False
     holder = callee.args[0] if callee.op == "member" else user.args[1]
     return not isinstance(site.evaluator.value(site.frame, holder), Items)
+
+
+def _is_loose_message(site: Site, words: FlowWords) -> bool:
+    """Some agents give each tool result and notice the system role, and append it wherever they are."""
+    user = site.frame.nodes[site.evaluator.index(site.frame).users.get(site.at, ABSENT)]
+    names_role = site.node.op == "call" and ("role" in site.slots or site.signal.name == "system-pair")
+    is_placed = user.op in ("list", "call") or any(site.frame.nodes[at].op == "record" for at in site.node.args)
+    return names_role and not is_placed and not words.leaders(f"{site.frame.path} {site.frame.name or 'prompt'}")
+
+
+def _is_spelled_text(site: Site, at: int) -> bool:
+    """By position, a tool's argument may just as well be its handler."""
+    return site.frame.nodes[defined(site.frame.nodes, at)].op in ("join", "operator")

@@ -9,8 +9,8 @@ from kvdoc.facts.linked import Flow, Hazard
 from kvdoc.facts.signals import defined, slot_name
 from kvdoc.link import texts
 from kvdoc.link.evaluate import Evaluator
-from kvdoc.link.flows import calls, history, origins, variables
-from kvdoc.link.flows.steps import ANY, HISTORY, ORDER, REQUEST, SYSTEM_PROMPT, TOOL_LIST, Aim, Step
+from kvdoc.link.flows import calls, edits, history, origins, variables
+from kvdoc.link.flows.steps import ANY, HISTORY, REQUEST, SYSTEM_PROMPT, TOOL_LIST, Aim, Step
 from kvdoc.link.flows.trail import flow_from
 from kvdoc.link.flows.words import FlowWords
 from kvdoc.link.sites import prose
@@ -19,6 +19,7 @@ from kvdoc.link.values import Frame, Namespace
 # For one sink. A value that is further away is seldom seen to reach it for sure.
 MAX_STEPS = 4000
 MAX_LEAPS = 4
+MAX_LEAPS_IN_TEXT = 2
 # Where a record that stands for a whole request keeps each part.
 _REQUEST_FIELDS = {REQUEST: ("messages", "contents", "input"), TOOL_LIST: ("tools",), SYSTEM_PROMPT: ("system",)}
 
@@ -32,7 +33,7 @@ class Walk:
         self.lines = cache(lambda path: evaluator.reading.text(path).split("\n"))
         self.calls = calls.Calls(self)
         self.variables = variables.Variables(self)
-        self.edits = history.Edits(self)
+        self.edits = edits.Edits(self)
 
     def run(self, first: list[Step]) -> None:
         queue = deque(first)
@@ -41,7 +42,8 @@ class Walk:
                 return
             for step in self._take(queue.popleft()):
                 key = step.frame, step.at, step.aim
-                if step.at and step.aim.hazards and step.leaps <= MAX_LEAPS and key not in self._seen:
+                limit = MAX_LEAPS_IN_TEXT if "volatile" in step.aim.hazards else MAX_LEAPS
+                if step.at and step.aim.hazards and step.leaps <= limit and key not in self._seen:
                     self._seen.add(key)
                     queue.append(step)
 
@@ -85,7 +87,7 @@ class Walk:
         """A callback stands for its result, and a hook also for the history that it is given."""
         frame = self.evaluator.any_call(step.frame, step.at)
         yield step.to(frame.body.result, frame=frame)
-        if step.aim.is_history and step.previous and not step.previous.previous:
+        if step.aim.is_history and not step.aim.fields and frame.body.parameters:
             for parameter in frame.body.parameters:
                 last = frame.body.names.get(frame.nodes[parameter].name, ABSENT)
                 yield step.to(last, step.aim.within("messages"), frame)
@@ -133,8 +135,8 @@ class Walk:
         element, before, after = step.node.args
         yield step.to(before)
         yield step.to(after)
-        if not step.aim.fields and history.accumulates(self, step.frame, after):
-            aim = step.aim.only(ORDER | HISTORY).gone_through()
+        if not step.aim.fields:
+            aim = step.aim.only(history.passed_on(self, step.frame, after)).gone_through()
             yield step.to(element).to(step.frame.nodes[element].args[0], aim)
 
     def _put(self, step: Step) -> Iterator[Step]:

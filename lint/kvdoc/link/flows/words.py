@@ -50,7 +50,9 @@ class FlowWords(Struct, rename="kebab", forbid_unknown_fields=True):
     newest: Pattern
     ageing: Pattern
     breakpoints: Pattern
-    counting: Pattern
+    bystanders: Pattern
+    leaders: Pattern
+    tail_finders: Pattern
     date_only: Pattern
     time_of_day: Pattern
 

@@ -10,6 +10,8 @@ from kvdoc.facts.code import ABSENT, BY_REFERENCE, COMPUTED, RECEIVER, SELF, SPR
 
 Ending = Literal["", "return", "jump"]
 Pairs = Sequence[tuple[str, int]]
+# A field that is handed to a call is taken to be changed by it only under these names.
+_HISTORY_FIELDS = ("messages", "history")
 _REORDERERS = ("pop", "popleft", "shift", "splice", "sort")
 
 
@@ -134,6 +136,8 @@ class Graph:
             if node.op == "name" and node.args:
                 keys = (BY_REFERENCE,) * 3 if node.keys or node.name in self.pointers else ()
                 self._change(argument, self.add("effect", str(position), (argument, value, self._guard), keys))
+            elif node.op == "member" and node.name in _HISTORY_FIELDS:
+                self._change(argument, self.add("effect", str(position), (argument, value, self._guard)))
         callee = self.nodes[call.args[0]]
         # In `a.b().c()`, both calls are made on `a`.
         while callee.op == "member" and self.nodes[callee.args[0]].op == "call":
