@@ -59,7 +59,7 @@ def test_every_format_tells_the_same(branch):
     text = branch.run("check", "--since", "HEAD").out
     comment = branch.run("report", "--since", "HEAD", "--format", "markdown").out
     page = branch.run("report", "--since", "HEAD", "--format", "html").out
-    assert "{+<b>date</b> | *day*" in text.replace(" +}", "") and comment.startswith("<!-- kvdoc report -->")
+    assert "[-number" in text and "{+<b>date" in text and "<!-- kvdoc report -->" in comment
     for output in (text, comment, page):
         assert "1 tool changed" in output and "invalidates the cached prefix once" in output
         assert "section did not change" in output

@@ -5,6 +5,8 @@ from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding, Span
 from kvdoc.base.prose import did_you_mean
 
+FLOW_RULES = ("volatile-prefix", "unstable-tool-order", "sliding-window", "rewritten-history", "flattened-roles")
+
 
 @rule("unused-ignore", "everywhere", last=True)
 def unused_ignore(package: Package) -> Iterator[Finding]:
@@ -23,6 +25,8 @@ def unused_ignore(package: Package) -> Iterator[Finding]:
     """
     for path, ignore in package.idle_ignores:
         span = Span(path, ignore.line, ignore.column)
+        if ignore.rule in FLOW_RULES and _is_on_a_path(package, span):
+            continue
         if ignore.rule in package.settings.severities:
             advice = "Remove the comment, or move it to the line above the finding."
             yield Finding(
@@ -31,3 +35,9 @@ def unused_ignore(package: Package) -> Iterator[Finding]:
         elif ignore.rule not in (known := package.project.rule_names):
             message = f"there is no rule `{ignore.rule}`{did_you_mean(ignore.rule, known)}"
             yield Finding(span=span, message=message, help="`kvdoc explain` lists the rules.", subject=ignore.rule)
+
+
+def _is_on_a_path(package: Package, comment: Span) -> bool:
+    """The finding that it silences may be that of another package, which uses this one."""
+    flows = (flow for other in package.project.packages() if other.path != package.path for flow in other.flows)
+    return any(span.path == comment.path and span.line - comment.line in (0, 1) for flow in flows for span in flow.path)

@@ -11,6 +11,7 @@ def rewritten_history(package: Package) -> Iterator[Finding]:
     """Earlier messages are changed in place before they are sent again.
 
     Everything from the first changed message on is computed again, which often costs more than the change saves.
+    Only an edit that depends on a message's position, its age or a budget counts, or a random name for an old message.
     Silent where the KV Cache effect field says that the package replaces history, or that the call is independent.
 
     Bad, `agent.py`:

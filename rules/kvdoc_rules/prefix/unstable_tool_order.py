@@ -8,7 +8,7 @@ from kvdoc_rules.prefix.flows import findings
 
 @rule("unstable-tool-order", "packages", reads_flows=True)
 def unstable_tool_order(package: Package) -> Iterator[Finding]:
-    """The order of a tool list comes from a set, a directory listing, completion order or usage.
+    """The order of a tool list comes from a map, a set, a directory listing, a server, completion order or usage.
 
     Tools come first in a request, so the same tools in another order share no prefix at all. JavaScript's `Set` and
     `Map` and Python's `dict` keep their insertion order, and are fine; Go's `map` and Rust's `HashMap` do not.

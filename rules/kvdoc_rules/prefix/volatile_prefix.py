@@ -12,7 +12,9 @@ def volatile_prefix(package: Package) -> Iterator[Finding]:
     """A clock, a random id or a live value reaches the system prompt or a tool definition.
 
     Each time it changes, everything after it is computed again. The same value in a newly appended message costs
-    only its own tokens. Live values are a balance, a quota, a process id and git status.
+    only its own tokens. Live values are a balance, a quota, a process id and git status. Values of this
+    turn, such as a message's id or search results, count too, and so does text whose order comes from a map, a set or a
+    directory listing. A value after the last cache breakpoint is where it belongs.
 
     Bad, `agent.py`:
 

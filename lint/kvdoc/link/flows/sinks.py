@@ -41,9 +41,11 @@ def find_flows(sites: list[Site], words: FlowWords) -> list[Flow]:
 
 
 def _is_bystander(site: Site, words: FlowWords) -> bool:
-    node = site.node
-    taker = node.args[0] if node.op == "call" else node.under(TYPE)
-    return words.bystanders(site.frame.name) or words.bystanders(spelled(site.frame.nodes, taker))
+    node, nodes = site.node, site.frame.nodes
+    takers = [node.args[0]] if node.op == "call" else []
+    for record in (nodes[at] for at in (site.at, *node.args) if nodes[at].op == "record"):
+        takers.append(record.under(TYPE))
+    return words.bystanders(site.frame.name) or any(words.bystanders(spelled(nodes, taker)) for taker in takers)
 
 
 def _first_steps(site: Site, words: FlowWords) -> Iterator[Step]:
