@@ -25,6 +25,7 @@ def isolated(monkeypatch, tmp_path_factory):
         monkeypatch.setenv(f"GIT_{role}_NAME", "test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("COLUMNS", "120")
     monkeypatch.setenv("KVDOC_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
 
 

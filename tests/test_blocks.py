@@ -79,15 +79,15 @@ def test_a_block_of_this_format_stays_current(project):
 @pytest.mark.parametrize(
     ("old", "new", "says"),
     [
-        ("Find an", "Fetch an", "`find` opens with other words"),
+        ("Find an", "Fetch an", "`find` now says"),
         ("its number.", "its number!", "the text or schema of `find` changed"),
-        ("30", "31", "`find` opens with other words"),
+        ("30", "31", "`find` now says"),
         ("id:", "key:", "`find` now takes `key`, `kind`"),
         ("'b'", "'b', 'c'", "the text or schema of `find` changed (+1 tokens)"),
         ("receipt.')", "receipt.').optional()", "the text or schema of `find` changed"),
         ("'find'", "'seek'", "`find` is now `seek`"),
         ("const DAYS", "const wipe = tool({ description: 'Wipe it.' })\nconst DAYS", "`wipe` is new"),
-        ("one word", "two words", "`RULES` opens with other words"),
+        ("one word", "two words", "`RULES` now says"),
         (PROMPT, "", "`RULES` is gone"),
     ],
 )

@@ -1,3 +1,4 @@
+import functools
 import io
 import os
 import pty
@@ -103,10 +104,13 @@ def test_a_console_that_cannot_show_chinese(project):
 
 def test_ctrl_c_is_quiet(project):
     os.mkfifo(project.package().root / "slow.yaml")
-    process = subprocess.Popen([KVDOC, "check", "--config", "slow.yaml"], cwd=project.root, stderr=subprocess.PIPE)
+    # A shell's background job ignores SIGINT, and so would its children.
+    listen = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    command = [KVDOC, "check", "--config", "slow.yaml"]
+    process = subprocess.Popen(command, cwd=project.root, stderr=subprocess.PIPE, preexec_fn=listen)
     with open(project.root / "slow.yaml", "w"):
         process.send_signal(signal.SIGINT)
-        errors = process.communicate()[1]
+        errors = process.communicate(timeout=30)[1]
     assert (process.returncode, errors.strip()) == (130, b"")
 
 

@@ -165,3 +165,33 @@ def test_one_edit_links_only_what_read_the_file(project):
         "kvdoc: read packages/a/t.ts",
         "kvdoc: linked packages/a/a.ts",
     }
+
+
+def test_a_loop_that_registers_tools_leaves_each_at_its_definition(project):
+    files = {
+        "find.ts": "export default defineTool({ name: 'find', description: 'Find it.', inputSchema: { id: z.string() } })",
+        "a.ts": "import find from './find'\n"
+        "const all = [find].map(t => ({ name: t.name, config: { description: t.description, inputSchema: cut(t) } }))\n"
+        "for (const { name, config } of all) server.registerTool(name, config, run)",
+    }
+    assert project.package(None, files).items() == ["tool find: Find it. (id)"]
+    assert project.shown()[0]["path"] == "packages/a/find.ts"
+
+
+def test_a_helper_that_reflects_on_its_handler(project):
+    code = """type Input struct { ID string `json:"id"` }
+func find(ctx context.Context, input Input) {}
+func Make(name, text string, handler any) mcp.Tool {
+ found := reflectOn(handler)
+ raw, _ := json.Marshal(mcp.ArgumentsSchema{Type: found.Type, Properties: found.Properties})
+ return mcp.Tool{Name: name, Description: text, RawInputSchema: raw}
+}
+var Find = Make("find", "Find it.", find)"""
+    assert project.package(None, {"a.go": code}).items() == ["tool find: Find it. (id)"]
+
+
+def test_tools_from_factories(project):
+    code = """export const a = defineTool(args => ({ name: 'list', description: 'List them all.', schema: {}, handler }))
+const wrap = (config) => tool({ description: config.description, inputSchema: config.input })
+export function createFinder() { return wrap({ description: 'Find it.', input: z.object({ id: z.string() }) }) }"""
+    assert project.package(None, code).items() == ["tool <createFinder>: Find it. (id)", "tool list: List them all. ()"]

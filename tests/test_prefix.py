@@ -13,6 +13,9 @@ CASES = {
         ("py", "def ask(q):\n    " + PY.format("system=f'Notes: {memory.recall(q)}'")),
         ("go", 'func buildSystemPrompt(m map[string]string) (s string) {\n for k := range m { s += fmt.Sprintf("%s", k) }\n return s\n}'),
         ("py", "def build_system_prompt(balance):\n    return f'You have {balance} left.'"),
+        ("py", "async def on_request(req):\n    req.system_prompt += f'Now: {datetime.now()}'"),
+        ("py", "import time\ndef ask():\n    " + PY.format("system='At ' + time.strftime('%H')")),
+        ("py", "def ask():\n    time = datetime.now()\n    " + PY.format("system='At ' + time.strftime(form)")),
         ("rs", 'fn f() { json!({"role": "system", "content": format!("{}", Utc::now())}); }'),
         (
             "ts",
@@ -118,6 +121,7 @@ CASES = {
             "def ask(h):\n    i = 0\n    while i < len(h) - 1:\n        h[i].content += h[i + 1].content\n        i += 1\n    "
             + PY.format("messages=h"),
         ),
+        ("py", "def ask(h):\n    for i in range(len(h)):\n        h[i + 1].content += h[i].content\n    " + PY.format("messages=h")),
         ("py", "def run_shell():\n    yield Message('system', f'Done at {time.time()}')"),
         ("go", "func f() { keep(RequestDetail{Model: m, SystemPrompt: time.Now().String()}) }"),
         ("py", "def count_tokens(h):\n    " + PY.format("messages=h[-9:]")),
@@ -240,3 +244,17 @@ def test_an_origin_in_another_package_is_one_finding_and_can_be_ignored_there(pr
     assert finding["path"] == "packages/c/src/index.ts"
     project.package(None, helper + " // kvdoc: ignore[volatile-prefix] no cache here", "c")
     assert project.rules("--ignore", "truth") == []
+
+
+def test_the_promise_is_that_of_the_entry_about_the_sink(project):
+    readme = FULL.replace("### Lookup", "### Tools") + "\n### System prompt\n\n" + FULL.partition("Lookup\n\n")[2]
+    lines = []
+    for argument in ("tools=list({*a, *b})", "system=f'At {time.time()}'"):
+        [finding] = project.package(readme, {"a.py": PY.format(argument)}).findings("--select", "prefix")
+        lines.append(finding["related"][-1]["line"])
+    assert lines == [17, 31]
+
+
+def test_explain_lists_a_family(project):
+    listed = project.package().run("explain", "prefix").out
+    assert "sliding-window" in listed and "missing-readme" not in listed

@@ -25,9 +25,9 @@ def _complete(_context: click.Context, _parameter: click.Parameter, typed: str) 
 
 
 @click.command()
-@click.argument("subject", metavar="[RULE|PACKAGE]", required=False, shell_complete=_complete)
+@click.argument("subject", metavar="[RULE|PACKAGE]", default="", shell_complete=_complete)
 @common_options
-def explain(subject: str | None, **options: Any) -> None:
+def explain(subject: str, **options: Any) -> None:
     """Show a rule's page, or why a package has its status. With no argument, list the rules."""
     from kvdoc.base import builtin
     from kvdoc.base.cache import Cache
@@ -35,8 +35,8 @@ def explain(subject: str | None, **options: Any) -> None:
     from kvdoc_rules.registry import RULESET
 
     paint = Paint.for_stdout()
-    if subject is None:
-        show(f"{paint(name.ljust(24), 'bold')} {rule_page.paragraphs(r)[0]}" for name, r in RULESET.rules.items())
+    if listed := [rule for rule in RULESET.rules.values() if not subject or _is_family(subject, rule.family)]:
+        show(f"{paint(rule.name.ljust(24), 'bold')} {rule_page.paragraphs(rule)[0]}" for rule in listed)
     elif rule := RULESET.rules.get(subject.lower()):
         presets = builtin.load(RULESET.folder, "presets.yaml", Cache(None, []))[0]
         show([paint(rule.name, "bold"), rule_page.describe(rule, presets), "", rule_page.page(rule)])
@@ -45,6 +45,10 @@ def explain(subject: str | None, **options: Any) -> None:
         with open_workspace(locate([subject] if os.path.lexists(subject) else []).whole(), **options) as workspace:
             analysis = workspace.analysis
             show(package_page.render(analysis, _package(analysis, subject), paint))
+
+
+def _is_family(subject: str, family: str) -> bool:
+    return subject == family and not os.path.lexists(subject)
 
 
 def _package(analysis: "Analysis", subject: str) -> str:

@@ -43,8 +43,15 @@ def _tools(drafts: list[Draft]) -> list[Draft]:
         first = kept[same[0]].item
         richer = max(first, item, key=lambda one: (len(one.parameters), len(str(one.schema))))
         merged = replace(first, parameters=richer.parameters, schema=richer.schema, sure=first.sure or item.sure)
+        # A loop that registers every tool is a poor place to show for one of them.
+        if _is_beside_its_text(draft) and not _is_beside_its_text(kept[same[0]]):
+            merged = replace(merged, span=item.span)
         kept[same[0]] = replace(kept[same[0]], item=merged)
     return kept
+
+
+def _is_beside_its_text(draft: Draft) -> bool:
+    return any(origin.startswith(f"{draft.item.span.path}:") for origin in draft.origins)
 
 
 def _same_text(first: Item, second: Item) -> bool:

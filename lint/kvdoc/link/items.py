@@ -107,13 +107,30 @@ def _through_callers(site: Site, role: Role, seen: Seen, chain: list[tuple[Frame
             longer = [(round_, at), *chain]
             for frame in _followed(evaluator, longer):
                 again = _read(site.seen_from(frame), role)
-                again = again._replace(span=span_of(caller, caller.nodes[at])) if seen.is_passed_on else again
+                if seen.is_passed_on:
+                    again = _as_made_at(Site(evaluator, site.signal, round_, at), again)
                 deeper = depth - 1 if again.is_passed_on or again.has_open_schema else 0
                 found += _through_callers(site, role, again, longer, deeper) if again.is_open else [again]
     if seen.is_passed_on:
         return found or [seen]
     forms = {(texts.marked(one.text.parts), str(one.schema)) for one in found}
     return found[:1] if len(forms) == 1 else [seen]
+
+
+def _as_made_at(call: Site, seen: Seen) -> Seen:
+    """A helper's call tells what the helper alone does not: whose tool it is, and the input that its handler takes."""
+    seen = seen._replace(span=call.span)
+    if call.signal.kind != "tool":
+        return seen
+    evaluator = call.evaluator
+    if seen.name is None and not seen.label:
+        maker = _enclosing_name(evaluator, call.frame) or "name"
+        seen = seen._replace(label=call.holder() or texts.marked((Hole(maker),)))
+    if seen.schema is None:
+        given = map(evaluator.force, evaluator.arguments(call.frame, call.node).positional)
+        inputs = (SchemaReader(evaluator).handler(value) for value in given if isinstance(value, Closure))
+        seen = seen._replace(schema=next(filter(None, inputs), None))
+    return seen
 
 
 def _followed(evaluator: "Evaluator", chain: list[tuple[Frame, int]]) -> list[Frame]:
@@ -167,7 +184,7 @@ def _schema(site: Site, function: Closure | Class | None) -> tuple[Schema | None
     for value in given:
         if not isinstance(value, Closure) or site.node.op != "call":
             schema = reader.parameters(value)
-            if "properties" in schema or schema.get("type") == "object":
+            if schema.get("properties") or schema.get("type") == "object":
                 return schema, False
     if "options" in site.signal.captures and site.node.op == "call":
         options = [site.evaluator.force(one) for one in site.evaluator.arguments(site.frame, site.node).positional]

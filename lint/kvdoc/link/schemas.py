@@ -113,6 +113,7 @@ class SchemaReader:
         is_schema = (
             (isinstance(kind, Text | Items) or (isinstance(kind, Opaque) and kind.foreign))
             or isinstance(description, Text)
+            or (record.type is not None and None not in keywords and "properties" in keywords)
             or not keywords.keys().isdisjoint(("anyOf", "oneOf", "allOf"))
             or (
                 "properties" in keywords
@@ -155,7 +156,8 @@ class SchemaReader:
         elif keyword in ("anyOf", "oneOf", "allOf") and isinstance(value, Items):
             schema[keyword] = [_finished(self.read(self._force(entry))) for entry in value.entries]
         elif keyword == "type" and isinstance(value, Opaque):
-            schema["type"] = value.name.lower().removeprefix("type")
+            if kind := value.name.lower().removeprefix("type"):
+                schema["type"] = kind
         elif value != NULL:
             schema[keyword] = self._data(value)
 

@@ -61,10 +61,14 @@ class Site:
     def _users(self) -> dict[int, int]:
         return self.evaluator.index(self.frame).users
 
+    @property
+    def _has_options(self) -> bool:
+        return "description" in self.slots or any("inputschema" in map(slot_name, one.fields) for one in self._records)
+
     def captured(self, role: Role) -> Iterator[Value]:
         for slot in self.signal.captures.get(role, []):
             # Where the options are in a record, that record is no schema.
-            if role == "parameters" and slot.isdigit() and "description" in self.slots:
+            if role == "parameters" and slot.isdigit() and self._has_options:
                 continue
             if (value := self._slot(slot)) is not None and value != NULL:
                 yield value

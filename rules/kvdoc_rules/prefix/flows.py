@@ -7,6 +7,7 @@ from kvdoc.api.package import Package
 from kvdoc.base.model import Finding, Related, Span
 from kvdoc.facts.linked import Flow
 from kvdoc.facts.readme import CACHE, cache_class
+from kvdoc_rules.truth.mentions import MENTIONS
 
 MAX_STEPS_SHOWN = 4
 _ADMISSION = (
@@ -28,7 +29,7 @@ def findings(package: Package, flows: Iterable[Flow], message: Callable[[Flow], 
             message=message(flow),
             help=advice,
             subject=f"{flow.sink}/{''.join(flow.code.split())[:60]}",
-            related=(*steps, *_promise(package)),
+            related=(*steps, *_promise(package, flow)),
             marks=marks if flow.hazard == "volatile" else (),
         )
 
@@ -56,8 +57,13 @@ def _owns_up(claim: str) -> bool:
     )
 
 
-def _promise(package: Package) -> list[Related]:
-    """The claim that a break contradicts most plainly."""
-    fields = [field for field in package.readme.fields(CACHE) if field.filled]
-    fields.sort(key=lambda field: cache_class(field.text) != "prefix-stable")
-    return [Related(package.at(field.claim_line), "the README promises this") for field in fields[:1]]
+def _promise(package: Package, flow: Flow) -> list[Related]:
+    """The claim that a break contradicts most plainly: one of stability, in the entry about that part of a request."""
+    claims = []
+    for entry in package.readme.parts:
+        is_about_tools = bool(entry.heading and re.search(MENTIONS["tool"], entry.heading.text))
+        for field in entry.fields:
+            if field.name == CACHE and field.filled:
+                is_elsewhere = is_about_tools != ("tool" in flow.sink)
+                claims.append((is_elsewhere, cache_class(field.text) != "prefix-stable", field.claim_line))
+    return [Related(package.at(min(claims)[-1]), "the README promises this")] if claims else []

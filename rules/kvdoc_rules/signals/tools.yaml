@@ -74,6 +74,17 @@
   needs: words
   captures: *tool
 
+- name: tool-object
+  kind: tool
+  words: [chema]
+  line: '\bschema\s*[:,}]'
+  also: [Tool(]
+  match: {record: ""}
+  has: [name, description, schema, handler|execute]
+  unless: *values
+  needs: words
+  captures: *tool
+
 - name: tool-constructor
   kind: tool
   strength: sure

@@ -132,7 +132,7 @@ def _how(old: list[str], new: list[str]) -> str:
     if len(new) > 4 and blocks.essence(old[2]) != blocks.essence(new[2]):
         return f"{new[0]} now takes {new[2] or 'no parameter'}{cost}"
     if blocks.essence(old[1]) != blocks.essence(new[1]):
-        return f"{new[0]} opens with other words{cost}"
+        return f"{new[0]} now says “{new[1]}”{cost}"
     return f"the text{' or schema' if len(new) > 4 else ''} of {new[0]} changed{cost}"
 
 

@@ -118,10 +118,12 @@ class Edits:
 
 
 def _counts_every_round(nodes: list[Node], at: int) -> bool:
-    """Whether a value is a loop's counter."""
+    """Whether a value is a loop's counter, or its neighbour."""
     if nodes[at].op == "carried":
         return nodes[defined(nodes, nodes[at].args[0])].op in ("scalar", "operator")
     node = nodes[defined(nodes, at)]
+    if node.op == "operator" and node.name in ("+", "-") and nodes[node.args[-1]].name == "1":
+        return _counts_every_round(nodes, node.args[0])
     if node.op == "index":
         node = nodes[defined(nodes, node.args[0])]
     if node.op != "element":

@@ -40,9 +40,10 @@ def named(walk: "Walk", step: Step) -> Origin | None:
     if not is_call and (node.op not in ("member", "parameter") or aim.fields):
         return None
     spelling = node.name if node.op == "parameter" else spelled(nodes, node.args[0] if is_call else step.at)
-    spellings = {spelling, _imported_as(walk, step.frame, node.args[0])} if is_call else {spelling}
+    imported = _imported_as(walk, step.frame, node.args[0]) if is_call else ""
     for origin in walk.words.origins:
         pattern = origin.call if is_call else origin.read
+        spellings = [imported] if origin.imported else [spelling, imported]
         if origin.hazard in aim.hazards and pattern and any(map(pattern, spellings)) and _fits(walk, step, origin):
             return origin
     return None

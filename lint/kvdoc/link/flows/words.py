@@ -30,6 +30,8 @@ class Origin(Struct, rename="kebab", forbid_unknown_fields=True):
     sinks: list[str] = []
     # It is so only for a library's function. The project's own is read.
     library: bool = False
+    # Only an import's own name counts, since a variable may well have the same.
+    imported: bool = False
 
 
 class FlowWords(Struct, rename="kebab", forbid_unknown_fields=True):
