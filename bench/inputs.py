@@ -1,5 +1,6 @@
 """Builds the benchmark's inputs."""
 
+import itertools
 import json
 import random
 import shutil
@@ -66,9 +67,27 @@ def write_log(path: Path, megabytes: int, conversations: int = 50) -> Path:
             histories[at].append({"role": "user", "content": sentences(rng, 50)})
             versions[at] += rng.random() < 0.02
             body = {"model": "claude-bench", "max_tokens": 100, "tools": tools, "system": f"{system} v{versions[at]}"}
+            body["cache_control"] = {"type": "ephemeral"}
             log.write(json.dumps(body | {"messages": histories[at]}) + "\n")
             histories[at].append({"role": "assistant", "content": sentences(rng, 80)})
     return path
+
+
+def as_otlp(log: Path, path: Path) -> Path:
+    """The same requests as spans, 32 to a line."""
+    with log.open() as lines, path.open("w") as spans:
+        numbered = enumerate(map(json.loads, lines))
+        while batch := [_span(*pair) for pair in itertools.islice(numbered, 32)]:
+            spans.write(json.dumps({"resourceSpans": [{"scopeSpans": [{"spans": batch}]}]}) + "\n")
+    return path
+
+
+def _span(number: int, body: dict[str, object]) -> dict[str, object]:
+    names = {"system": "system_instructions", "messages": "input.messages", "tools": "tool.definitions"}
+    attributes = [
+        {"key": f"gen_ai.{name}", "value": {"stringValue": json.dumps(body[key])}} for key, name in names.items()
+    ]
+    return {"startTimeUnixNano": str(10**18 + number * 10**6), "attributes": attributes}
 
 
 def sentences(rng: random.Random, words: int) -> str:

@@ -94,6 +94,8 @@ def commands(root: Path, scratch: Path, title: str, runs: int) -> None:
 def trace(scratch: Path, runs: int) -> None:
     logs = {size: inputs.write_log(scratch / f"{size}.jsonl", size) for size in (20, 200)}
     jobs = [Job(f"trace, {size} MB", [KVDOC, "trace", log], scratch) for size, log in logs.items()]
+    spans = inputs.as_otlp(logs[200], scratch / "spans.jsonl")
+    jobs.append(Job("trace, 200 MB as OTLP lines", [KVDOC, "trace", spans], scratch))
     # promptcachelint reads only its own records.
     wrapped = scratch / "wrapped.jsonl"
     with logs[20].open() as lines, wrapped.open("w") as records:

@@ -36,7 +36,7 @@ def test_search_filter_sort_and_open(visit):
     assert "8/9" in page.inner_text(".figures") and page.locator(".tile").count() == 10
     assert page.locator(".breaking .chip").all_inner_texts() == ["triage"]
     page.fill("#search", "REFUNDS")
-    assert listed(page) == ["tools/refunds"]
+    assert listed(page) == ["tools/refunds", "packages/agent"]
     page.fill("#search", "")
     page.select_option("#status", "missing")
     assert listed(page) == ["tools/shipping"]
@@ -46,7 +46,7 @@ def test_search_filter_sort_and_open(visit):
     assert tokens == sorted(tokens, reverse=True) and tokens[0] > 0
     assert page.locator("#tokens .cost").count() == sum(map(bool, tokens))
     page.click("#rows >> text=tools/refunds")
-    for part in ("stale-quote", "Orders older than <days>", "a tool is defined here", "src/index.ts:7", "To overrule"):
+    for part in ("stale-quote", "Orders older than <days>", "a tool is defined", "src/index.ts:7", "To overrule"):
         assert part.lower() in page.inner_text("dialog").lower()
     sides = page.locator("dialog .side").all_inner_texts()
     assert sides[0].startswith("README") and sides[1].startswith("Source") and "[-" not in page.inner_text("dialog")
@@ -151,7 +151,24 @@ def test_the_trace_page(visit, project):
     shutil.copytree(EXAMPLE, project.root, dirs_exist_ok=True)
     project.write({"requests.jsonl": project.read("requests.jsonl").replace("cheerful", json.dumps(HOSTILE)[1:-1])})
     page = visit("trace", "requests.jsonl", width=390)
-    steps = page.locator(".step")
-    assert [steps.nth(n).locator(".lost").count() for n in range(steps.count())] == [0, 0, 0, 2, 3, 3]
-    assert "</script><script>" in steps.nth(3).text_content() and "tools/orders" in steps.nth(5).text_content()
+    assert [page.locator(".step").nth(n).locator(".lost").count() > 0 for n in range(6)] == [False] * 3 + [True] * 3
+    assert "</script><script>" in page.text_content("#break-1-4")
+    assert "tools/orders" in page.locator(".group", has=page.locator("#break-1-6")).inner_text()
+    assert "tools/orders" in page.inner_text("#shares")
     assert page.locator("img, script").count() == 0 and page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_one_break_among_many_requests_is_on_the_first_screen(visit, project):
+    def line(system, *turns):
+        messages = [{"role": ("user", "assistant")[at % 2], "content": text} for at, text in enumerate(turns)]
+        return json.dumps({"model": "m", "system": system, "messages": messages}) + "\n"
+
+    clean = "".join(line("Be brief today.", f"q{number}") for number in range(2499))
+    project.write({"a.jsonl": clean + line("Be kind today.", "q1", "a", "b"), "b.jsonl": line("x", "y") * 2})
+    page = visit("trace", "a.jsonl", "b.jsonl", width=390)
+    found = page.locator("#break-1-2500")
+    assert found.bounding_box()["y"] < 500 and page.evaluate("document.documentElement.scrollHeight") < 2000
+    assert (found.locator("del").inner_text().strip(), found.locator("ins").inner_text().strip()) == ("brief", "kind")
+    assert "a.jsonl #2500" in found.inner_text() and "messages 9" in found.inner_text()
+    found.locator("a").click()
+    assert page.url.endswith("#break-1-2500")

@@ -122,6 +122,13 @@ CASES = {
             + PY.format("messages=h"),
         ),
         ("py", "def ask(h):\n    for i in range(len(h)):\n        h[i + 1].content += h[i].content\n    " + PY.format("messages=h")),
+        ("py", "import time\ndef ask():\n    " + PY.format("system='Zone ' + time.strftime('%Z')")),
+        (
+            "py",
+            "def send(all):\n    first = [m['content'] for m in all if m['role'] == 'system']\n    "
+            + PY.format("system=' '.join(first)")
+            + "\nsend([{'role': 'user', 'content': f'At {time.time()}'}])",
+        ),
         ("py", "def run_shell():\n    yield Message('system', f'Done at {time.time()}')"),
         ("go", "func f() { keep(RequestDetail{Model: m, SystemPrompt: time.Now().String()}) }"),
         ("py", "def count_tokens(h):\n    " + PY.format("messages=h[-9:]")),

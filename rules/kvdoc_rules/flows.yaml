@@ -5,7 +5,7 @@ origins:
     call: (^|\.)(datetime|date|dt|arrow|pendulum|timezone|Timestamp|Date|performance|DateTime|Utc|Local|SystemTime|OffsetDateTime|Zoned|Instant|Local(Date)?(Time)?|ZonedDateTime)\.(now|utcnow|today|now_utc|now_local)$|^time\.(Now|time|time_ns|monotonic|perf_counter)$|^Temporal\.Now\.\w+$|^System\.currentTimeMillis$
     read: ^DateTime(Offset)?\.(Now|UtcNow|Today)$
   - {name: clock, hazard: volatile, arguments: none, call: '^(Date|dayjs|moment|time(_ns)?|time\.(ctime|asctime|localtime|gmtime))$'}
-  - {name: clock, hazard: volatile, imported: true, call: ^time\.strftime$, holds: '\([^,]*\)$'}
+  - {name: clock, hazard: volatile, imported: true, call: ^time\.strftime$, holds: '\((?!.%[zZ].\))[^,]*\)$'}
   - name: random value
     hazard: volatile
     call: (^|\.)(uuid[147]|random(UUID|Bytes|Int)|uuid(v[147]|\.v[147])|nanoid|ulid|Uuid\.(new_v4|now_v7)|Guid\.NewGuid)$|^(uuid|Math\.random|os\.urandom|rand\.random)$|^random\.(random|rand[a-z]+|choices?|sample|uniform|getrandbits)$|^secrets\.(token_|choice|rand)|^uuid\.New(String|Random|V7)?$|^rand\.(Int|Uint|Float|Text)

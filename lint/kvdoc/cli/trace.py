@@ -31,19 +31,20 @@ def trace(
 ) -> int:
     """Show where recorded requests lose their prefix, and whose text it is.
 
-    FILE is JSON Lines, JSON, a VCR cassette or HAR.
+    FILE is JSON Lines, JSON, a cassette, HAR, or a log from OpenTelemetry, Langfuse, LangSmith, LiteLLM or Bedrock.
+    It may be gzipped.
     """
-    from kvdoc.trace import run, views
-    from kvdoc.trace.owners import Owners
+    from kvdoc.trace import page, run, views
+    from kvdoc.trace.owners import Owners, ProjectOwners
 
     with ExitStack() as stack:
         folder = _project_folder(files[0])
         analysis = stack.enter_context(open_workspace(locate([folder]).whole(), **options)).analysis if folder else None
-        result = run.trace(files, Owners(analysis) if analysis else None, allow)
+        result = run.trace(files, ProjectOwners(analysis) if analysis else Owners(), allow)
     inputs = [*files, *(analysis.inputs() if analysis and output else [])]
     output_format = output_format or format_for(output, ("html", "json")) or "text"
     if output_format != "text":
-        deliver((views.json if output_format == "json" else views.html)(result), output, inputs)
+        deliver((views.json if output_format == "json" else page.html)(result), output, inputs)
     elif output:
         deliver("\n".join(views.text(result, Paint(colour=False))), output, inputs)
     else:

@@ -7,4 +7,5 @@ CAUSES = (
     "history-dropped",
     "history-rewritten",
     "parameter-changed",
+    "not-cached",
 )

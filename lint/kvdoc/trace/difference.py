@@ -1,4 +1,4 @@
-"""Names the first difference between two requests, and counts what it costs."""
+"""Names the first difference between two requests."""
 
 from typing import Any
 
@@ -6,8 +6,8 @@ from msgspec import Struct
 from msgspec.json import encode
 
 from kvdoc.trace.call import member
-from kvdoc.trace.pairing import Pair
-from kvdoc.trace.request import Request, shared_length
+from kvdoc.trace.content import blocks_of
+from kvdoc.trace.request import MESSAGES, SYSTEM, TOOLS, Position, Request, shared_length, tool_name
 from kvdoc.trace.secrets import MASK, is_secret, masked, masked_text
 
 CONTEXT = 24
@@ -26,27 +26,43 @@ class Difference(Struct):
     # For finding the owner: the tools involved, and the text before, in and after the change, on each side.
     tools: list[str] = []
     texts: list[tuple[str, str, str]] = []
+    # The later request's whole text, and where it differs. It is not masked, and never shown.
+    source: tuple[str, int] = ("", 0)
+    # The first block that is not as it was.
+    position: Position = (TOOLS, 0, 0)
 
 
 def head_difference(old: Request, new: Request) -> Difference | None:
     """In the order in which a provider builds the prefix."""
-    tools, system, _ = new.sizes
-    if found := _parameter(old.parameters, new.parameters, 0):
+    if found := _parameter(old, new, TOOLS):
         return found
-    if encode(old.tools) != encode(new.tools):
+    if old.tools.key != new.tools.key:
         return _tools(old, new)
+    if found := _parameter(old, new, SYSTEM):
+        return found
     if old.system != new.system:
         at = shared_length(old.system, new.system)
-        offset = tools + len(new.system[:at].encode())
-        return _between("system-changed", f"system at character {at + 1}", old.system, new.system, offset)
-    return _parameter(old.message_parameters, new.message_parameters, tools + system)
+        offset = new.sizes[TOOLS] + len(new.system[:at].encode())
+        found = _between("system-changed", f"system at character {at + 1}", old.system, new.system, offset)
+        found.position = SYSTEM, shared_length(old.system_blocks, new.system_blocks), 0
+        return found
+    return _parameter(old, new, MESSAGES)
 
 
 def history_difference(old: Request, new: Request, at: int) -> Difference | None:
+    found = _message_difference(old, new, at)
+    if found:
+        is_same_role = old.messages[at].role == new.messages[at].role
+        found.position = MESSAGES, at, shared_length(old.blocks(at), new.blocks(at)) if is_same_role else 0
+    return found
+
+
+def _message_difference(old: Request, new: Request, at: int) -> Difference | None:
     offset = new.bytes_before(at)
     before, after = old.message(at), new.message(at)
-    where = f"{new.list_name}[{new.leading + at}]"
-    moved_up = new.messages[at] in old.messages[at + 1 :] and (old.messages[at] not in new.messages[at:] or not at)
+    where = f"{new.provider.list_name}[{new.leading + at}]"
+    old_keys, new_keys = ([message.key for message in request.messages[at:]] for request in (old, new))
+    moved_up = new_keys[0] in old_keys[1:] and (old_keys[0] not in new_keys or not at)
     became_answer = new.messages[at].role == "assistant" and old.messages[at].role != "assistant"
     if moved_up or (at == len(old.messages) - 1 and became_answer):
         texts = [_shown(member(message, "content") or message) for message in (before, after)]
@@ -58,43 +74,30 @@ def history_difference(old: Request, new: Request, at: int) -> Difference | None
     return _inside("history-rewritten", where, before, after, offset)
 
 
-def carried_bytes(old: Request, new: Request, pair: Pair) -> int:
-    """Where the part of the request that was sent before ends. What follows would be computed in any case."""
-    end = pair.shared
-    if pair.rewrites:
-        # The end of the old history, found from the last of its messages that is still there.
-        places = {message.key: at for at, message in enumerate(old.messages) if at >= pair.shared}
-        kept = [(places[m.key], -at) for at, m in enumerate(new.messages) if at >= pair.shared and m.key in places]
-        end = -max(kept)[1] + 1 if kept else pair.shared + 1
-    return new.bytes_before(end)
-
-
-def tool_name(tool: dict[str, Any]) -> str:
-    return str(member(tool, "name", "type") or next(iter(tool), ""))
-
-
-def _parameter(old: dict[str, Any], new: dict[str, Any], offset: int) -> Difference | None:
-    for name in {**old, **new}:
-        if old.get(name) != new.get(name):
-            return Difference(
-                "parameter-changed", name, _clip(_shown(old.get(name))), _clip(_shown(new.get(name))), offset
-            )
+def _parameter(old: Request, new: Request, section: int) -> Difference | None:
+    before, after = old.parameters[section], new.parameters[section]
+    for name in {**before, **after}:
+        if before.get(name) != after.get(name):
+            shown = [_clip(_shown(values.get(name))) for values in (before, after)]
+            offset = sum(new.sizes[:section])
+            return Difference("parameter-changed", name, shown[0], shown[1], offset, position=(section, 0, 0))
     return None
 
 
 def _tools(old: Request, new: Request) -> Difference:
-    before, after = ([encode(tool) for tool in request.tools] for request in (old, new))
+    before, after = ([encode(tool) for tool in request.tools.each] for request in (old, new))
     at = shared_length(before, after)
-    offset, where = sum(new.tool_sizes[:at]), f"tools[{at}]"
-    old_names, new_names = ([tool_name(tool) for tool in request.tools] for request in (old, new))
+    offset, where = sum(new.tools.sizes[:at]), f"tools[{at}]"
+    old_names, new_names = ([tool_name(tool) for tool in request.tools.each] for request in (old, new))
     if at < min(len(before), len(after)) and old_names[at] == new_names[at]:
-        found = _inside("tools-changed", where, old.tools[at], new.tools[at], offset)
-        found.tools = [new_names[at]]
+        found = _inside("tools-changed", where, old.tools.each[at], new.tools.each[at], offset)
+        found.tools, found.position = [new_names[at]], (TOOLS, at, 0)
         return found
     added_or_gone = [n for n in new_names if n not in old_names] + [n for n in old_names if n not in new_names]
-    shown = [_clip(", ".join(names[at:]) or "(no more tools)") for names in (old_names, new_names)]
+    shown = [_clip(masked_text(", ".join(names[at:])) or "(no more tools)") for names in (old_names, new_names)]
     cause = "tools-reordered" if sorted(before) == sorted(after) else "tools-changed"
-    return Difference(cause, where, shown[0], shown[1], offset, added_or_gone[:1] or new_names[at : at + 1])
+    involved = added_or_gone[:1] or new_names[at : at + 1]
+    return Difference(cause, where, shown[0], shown[1], offset, involved, position=(TOOLS, at, 0))
 
 
 def _inside(cause: str, where: str, old: Any, new: Any, offset: int) -> Difference:
@@ -128,6 +131,7 @@ def _between(cause: str, where: str, old: str, new: str, offset: int) -> Differe
         end = hidden[0].find(MASK, max(shared_length(lead, hidden[0]) - 1, 0))
         excerpt = "…" + hidden[0][max(end - EXCERPT + CONTEXT, 0) : end + 1]
         return Difference(cause, where, excerpt, excerpt + ANOTHER_SECRET, offset)
+    source = new, shared_length(old, new)
     old, new = hidden
     start = shared_length(old, new)
     tail = shared_length(old[start:][::-1], new[start:][::-1])
@@ -137,7 +141,7 @@ def _between(cause: str, where: str, old: str, new: str, offset: int) -> Differe
     for text in (new, old):
         stop = min(len(text) - tail, start + OWNER_CONTEXT)
         texts.append((text[max(start - OWNER_CONTEXT, 0) : start], text[start:stop], text[stop : stop + OWNER_CONTEXT]))
-    return Difference(cause, where, before, after, offset, texts=texts)
+    return Difference(cause, where, before, after, offset, texts=texts, source=source)
 
 
 def _extends(old: Any, new: Any) -> bool:
@@ -145,13 +149,8 @@ def _extends(old: Any, new: Any) -> bool:
     before, after = (member(message, "content", "parts") or [] for message in (old, new))
     if isinstance(before, str) and isinstance(after, str):
         return member(old, "role") == "assistant" and after.startswith(before)
-    before = [{"text": before, "type": "text"}] if isinstance(before, str) else before
-    return (
-        isinstance(after, list)
-        and isinstance(before, list)
-        and len(after) > len(before)
-        and after[: len(before)] == before
-    )
+    before, after = blocks_of(old), blocks_of(new)
+    return len(after) > len(before) and after[: len(before)] == before
 
 
 def _shown(value: Any) -> str:

@@ -1,12 +1,14 @@
 """Finds the earlier request that each one continues."""
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import accumulate, pairwise
 
 from msgspec import Struct
 
 from kvdoc.trace.call import Call
-from kvdoc.trace.request import Message, Request, shared_length
+from kvdoc.trace.content import text_of
+from kvdoc.trace.request import Mark, Message, Request, shared_length
 
 CANDIDATES = 3
 MAX_TWINS = 200
@@ -17,7 +19,6 @@ REMEMBERED = 20_000
 class Seen(Struct, gc=False):
     """What is kept of an earlier request. Its text is read again if it is needed."""
 
-    file: str
     number: int
     call: Call
     head: int
@@ -25,6 +26,11 @@ class Seen(Struct, gc=False):
     last_role: str
     continued: bool = False
     serial: int = 0
+    # Its size, in bytes and by the provider's count.
+    size: int = 0
+    tokens: int | None = None
+    # What its conversation has in the cache, where the provider goes by breakpoints.
+    entries: list[Mark] = []
 
 
 class Pair(Struct):
@@ -38,7 +44,9 @@ class Pair(Struct):
 
 
 class Pairing:
-    def __init__(self) -> None:
+    def __init__(self, read_again: Callable[[Call], Request]) -> None:
+        self._read_again = read_again
+        self._by_length: dict[tuple[int, int], list[Seen]] = {}
         self._by_history: dict[int, list[Seen]] = {}
         self._by_message: dict[int, Seen] = {}
         self._count = 0
@@ -47,7 +55,7 @@ class Pairing:
         # The key of each leading part of the history.
         chain = list(accumulate(seen.keys, lambda before, key: hash((before, key)), initial=0))
         if has_assistant_turn(request):
-            pair = self._find(seen, request.messages, chain)
+            pair = self._find(seen, request.messages, chain) or self._reworded(request)
             if pair and (pair.rewrites or pair.shared == len(pair.earlier.keys)):
                 pair.earlier.continued = True
         else:
@@ -66,6 +74,21 @@ class Pairing:
         relatives = [_relate(earlier, seen, messages) for earlier in self._sharing_most(seen)]
         return _rewritten(relatives, seen, length) or _forked(relatives, seen, length) or exact
 
+    def _reworded(self, request: Request) -> Pair | None:
+        """The request that this one adds a turn to, though every message has changed a little."""
+        roles = [message.role for message in request.messages[:-1]]
+        length = max(at for at, role in enumerate(roles) if role == "assistant")
+        while length and roles[length - 1] == "assistant":
+            length -= 1
+        # Two questions may well be alike, so an answer must be too.
+        waiting = self._by_length.get((request.head, length), []) if "assistant" in roles[:length] else []
+        for earlier in reversed(waiting):
+            old = None if earlier.continued else self._read_again(earlier.call)
+            if old and all(_are_alike(old, request, at) for at in range(length)):
+                shared = shared_length(earlier.keys, [message.key for message in request.messages])
+                return Pair(earlier, shared, rewrites=shared < length)
+        return None
+
     def _longest_prefix(self, seen: Seen, chain: list[int]) -> Pair | None:
         for length in range(len(chain) - 1, 0, -1):
             if twins := self._by_history.get(chain[length]):
@@ -83,10 +106,13 @@ class Pairing:
         twins = self._by_history.setdefault(history, [])
         twins.append(seen)
         del twins[:-MAX_TWINS]
+        peers = self._by_length.setdefault((seen.head, len(seen.keys)), [])
+        peers[:] = [*[peer for peer in peers if not peer.continued][-CANDIDATES:], seen]
         self._by_message.update(dict.fromkeys(seen.keys, seen))
         if self._count % REMEMBERED == 0:
             oldest = self._count - REMEMBERED
             self._by_history = {key: found for key, found in self._by_history.items() if found[-1].serial > oldest}
+            self._by_length = {key: found for key, found in self._by_length.items() if found[-1].serial > oldest}
             self._by_message = {key: found for key, found in self._by_message.items() if found.serial > oldest}
 
 
@@ -106,6 +132,13 @@ def _forked(relatives: list[Pair], seen: Seen, prefix_length: int) -> Pair | Non
     forks = [pair for pair in relatives if not pair.rewrites and pair.shared > prefix_length]
     forks = [fork for fork in forks if fork.earlier.head == seen.head or (not prefix_length and fork.shared > 1)]
     return max(forks, key=lambda fork: (fork.earlier.head == seen.head, fork.shared), default=None)
+
+
+def _are_alike(old: Request, new: Request, at: int) -> bool:
+    """Whether two messages differ in one stretch, which is at most half of the shorter."""
+    before, after = text_of(old.message(at)), text_of(new.message(at))
+    same = shared_length(before, after) + shared_length(before[::-1], after[::-1])
+    return old.messages[at].role == new.messages[at].role and 2 * same >= min(len(before), len(after))
 
 
 def has_assistant_turn(request: Request) -> bool:

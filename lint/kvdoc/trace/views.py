@@ -1,21 +1,19 @@
-"""A trace for a terminal, as JSON and as a page."""
+"""A trace for a terminal, and as JSON."""
 
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from kvdoc.base.prose import count, shorten
-from kvdoc.base.tokens import tokens_in_bytes
 from kvdoc.report.json import dumps
-from kvdoc.report.page import render_page
 from kvdoc.report.terminal import Paint
-from kvdoc.trace.run import Step, Trace
+from kvdoc.trace.owners import Owner
+from kvdoc.trace.result import Step, Trace
 
-SECTIONS = ("tools", "system", "messages")
 RIBBON_WIDTH = 42
 METER_WIDTH = 10
 MAX_TERMINAL_ROWS = 200
-MAX_PAGE_ROWS = 2000
+MAX_SHARES = 12
 _MARKS = {"reused": ("=", "green"), "lost": ("#", "red"), "new": ("+", "dim")}
 _MOVES = {
     "opens": "opens a conversation",
@@ -45,12 +43,29 @@ def pieces(step: Step) -> list[list[Piece]]:
 
 
 def move(step: Step) -> str:
+    return _MOVES[step.move].format(previous(step))
+
+
+def previous(step: Step) -> str:
     file, number = step.previous or ("", 0)
-    return _MOVES[step.move].format(f"#{number}" if file == step.file else file)
+    return f"#{number}" if file == step.file else f"{file} #{number}"
+
+
+def notice(step: Step) -> str:
+    assert step.difference
+    if step.difference.cause == "expired":
+        return f"the entry of {previous(step)} expired in {step.difference.where}"
+    return f"nearly matches {previous(step)}, but for {step.difference.where}"
+
+
+def claim(owner: Owner) -> str:
+    if owner.package is None:
+        return owner.reason or ""
+    return f'{owner.span} says "{shorten(owner.claim, 160)}"' if owner.claim else "it has no KV Cache effect field"
 
 
 def provider_count(step: Step) -> str:
-    if step.usage is None:
+    if step.usage is None or step.usage.cached_tokens is None:
         return ""
     total = "" if step.usage.input_tokens is None else f" of {step.usage.input_tokens:,}"
     return f"provider: {step.usage.cached_tokens:,}{total} tokens cached"
@@ -62,8 +77,16 @@ def summary(trace: Trace) -> str:
     if allowed := sum(not trace.fails(step) for step in breaks):
         text += f" ({allowed} allowed)"
     if breaks:
-        text += f"; {count(lost, 'byte')} computed again (an estimated {count(tokens_in_bytes(lost), 'token')})"
-    return f"{text}. Skipped {count(trace.skipped, 'other call')}." if trace.skipped else f"{text}."
+        text += f"; {count(lost, 'byte')} computed again (an estimated {count(trace.lost_tokens, 'token')})"
+    sentences = [text]
+    if trace.unpaired:
+        sentences.append(
+            f"{count(trace.unpaired, 'request')} stayed unpaired, with a history that is not in the recording"
+        )
+    if trace.skipped:
+        failed = f", of which {trace.failed:,} failed" if trace.failed else ""
+        sentences.append(f"Skipped {count(trace.skipped, 'other call')}{failed}")
+    return ". ".join(sentences) + "."
 
 
 def shown_steps(trace: Trace, limit: int) -> list[Step]:
@@ -95,7 +118,8 @@ def text(trace: Trace, paint: Paint) -> Iterator[str]:
         yield f"{f'#{step.number}':>5} {ribbon}{padding} {meter} {about}"
         yield from (f"      {line}" for line in _details(trace, step, paint))
     if len(steps) < trace.requests:
-        yield f"{len(steps)} requests are shown, breaks first; `--format json` has every break."
+        yield f"{len(steps)} requests are shown, chosen for their breaks; `--format json` has every break."
+    yield from _shares(trace, paint)
     yield from ("", summary(trace))
 
 
@@ -106,31 +130,48 @@ def _details(trace: Trace, step: Step, paint: Paint) -> Iterator[str]:
         label = paint(difference.cause, "error") if trace.fails(step) else f"{difference.cause} (allowed)"
         yield f"{label} in {paint(difference.where)}: {count(step.lost, 'byte')} again, {step.total_lost:,} so far"
     else:
-        yield f"{paint('notice', 'warning')}: nearly matches #{step.previous[1]}, but for {paint(difference.where)}"
+        yield f"{paint('notice', 'warning')}: {paint(notice(step))}"
+    if step.advice:
+        yield f"  {step.advice}"
+        return
     yield f"  before: {paint(difference.before)}"
     yield f"  after:  {paint(difference.after)}"
     if owner := step.owner:
-        claim = f'{owner.span} says "{shorten(owner.claim, 160)}"' if owner.claim else "it has no KV Cache effect field"
-        yield f"  owner:  {paint(owner.package, 'bold')}; {paint(claim)}"
+        yield f"  owner:  {paint(owner.package or 'none', 'bold')}; {paint(claim(owner))}"
+
+
+def _shares(trace: Trace, paint: Paint) -> Iterator[str]:
+    if trace.shares:
+        yield from ("", "Whose tools and system prompt these are:")
+    for one in trace.shares[:MAX_SHARES]:
+        yield f"  {one.share:>6.1%}  {paint(one.owner.package or 'no owner', 'bold')}; {paint(claim(one.owner))}"
+    if more := trace.shares[MAX_SHARES:]:
+        yield f"  {sum(one.share for one in more):>6.1%}  {len(more)} more"
 
 
 def json(trace: Trace) -> str:
+    counted = [step for step in trace.steps if step.usage and step.usage.cached_tokens is not None]
     return dumps(
         {
             "version": 1,
             "requests": trace.requests,
             "skipped": trace.skipped,
+            "failed": trace.failed,
+            "unpaired": trace.unpaired,
             "lost_bytes": trace.lost,
+            "lost_tokens": trace.lost_tokens,
             "breaks": [_record(step) | {"allowed": not trace.fails(step)} for step in trace.breaks],
-            "notices": [_record(step) for step in trace.steps if step.difference and step.move != "breaks"],
-            "usage": [{"file": s.file, "request": s.number, "provider": s.usage} for s in trace.steps if s.usage],
+            "notices": list(map(_record, trace.notices)),
+            "shares": [{"share": round(one.share, 4)} | _owner(one.owner) for one in trace.shares],
+            "usage": [
+                {"file": s.file, "request": s.number, "provider": s.usage, "expected": s.expected} for s in counted
+            ],
         }
     )
 
 
 def _record(step: Step) -> dict[str, Any]:
-    assert step.difference and step.previous
-    owner = step.owner
+    assert step.difference and step.previous and step.owner
     return {
         "file": step.file,
         "request": step.number,
@@ -140,20 +181,13 @@ def _record(step: Step) -> dict[str, Any]:
         "where": step.difference.where,
         "before": step.difference.before,
         "after": step.difference.after,
+        "help": step.advice or None,
         "lost_bytes": step.lost,
+        "lost_tokens": step.lost_tokens,
         "total_lost_bytes": step.total_lost,
-        "package": owner.package if owner else None,
-        "claim": {"path": owner.span.path, "line": owner.span.line, "text": owner.claim}
-        if owner and owner.span
-        else None,
-    }
+    } | _owner(step.owner)
 
 
-def html(trace: Trace) -> str:
-    steps = shown_steps(trace, MAX_PAGE_ROWS)
-    rows = [
-        (step, list(zip(SECTIONS, step.sizes, pieces(step), strict=True)), move(step), provider_count(step))
-        for step in steps
-    ]
-    longest = max(1, *(sum(step.sizes) for step in steps))
-    return render_page("trace", trace=trace, rows=rows, longest=longest, summary=summary(trace))
+def _owner(owner: Owner) -> dict[str, Any]:
+    said = {"path": owner.span.path, "line": owner.span.line, "text": owner.claim} if owner.span else None
+    return {"package": owner.package, "claim": said, "no_owner": owner.reason}

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from kvdoc.facts.code import ABSENT, COMPUTED, SPREAD
+from kvdoc.facts.code import ABSENT, COMPUTED, SPREAD, spelled
 from kvdoc.facts.linked import Flow, Hazard
 from kvdoc.facts.signals import defined, slot_name
 from kvdoc.link import texts
@@ -180,6 +180,10 @@ class Walk:
 
     def _record(self, step: Step) -> Iterator[Step]:
         aim, nodes = step.aim, step.frame.nodes
+        # An adapter picks the system messages out of a list, and no other.
+        roles = [at for key, at in zip(step.node.keys, step.node.args, strict=True) if slot_name(key) == "role"]
+        if aim.sink == SYSTEM_PROMPT and roles and spelled(nodes, roles[0]) in ('"user"', '"assistant"', '"tool"'):
+            return
         for key, at in zip(step.node.keys, step.node.args, strict=True):
             if key == SPREAD:
                 yield step.to(at)

@@ -1,0 +1,19 @@
+"""DeepSeek, which takes OpenAI's bodies. It routes by no key, and caches from a far shorter prefix."""
+
+from kvdoc.trace.providers.openai import Chat, Responses
+from kvdoc.trace.providers.provider import HOUR, Body
+
+
+class DeepSeek(Chat):
+    parameters: tuple[str, ...] = ("parallel_tool_calls", "response_format", "reasoning_effort", "verbosity")
+    lifetime = 72 * HOUR
+
+    def understands(self, body: Body) -> bool:
+        return "deepseek.com" in body.url or (not body.url and body.model.startswith("deepseek"))
+
+    def minimum(self, model: str) -> int:
+        return 128
+
+
+class DeepSeekResponses(DeepSeek, Responses):
+    parameters = ("parallel_tool_calls", "text.format", "reasoning.effort", "text.verbosity")
