@@ -260,3 +260,9 @@ def test_output_never_replaces_the_recording(project):
         2,
         text,
     )
+
+
+def test_excerpts_end_at_the_same_word(project):
+    rest = " clerk, and answer in two sentences at most, whatever it is that you are asked."
+    [found] = trace(project, [body("u1", "Be a kind" + rest), body("u1 a1 u2", "Be a cheerful" + rest)])["breaks"]
+    assert found["before"].replace("kind", "cheerful") == found["after"] and found["after"].endswith("…")

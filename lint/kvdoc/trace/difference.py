@@ -136,7 +136,10 @@ def _between(cause: str, where: str, old: str, new: str, offset: int) -> Differe
     start = shared_length(old, new)
     tail = shared_length(old[start:][::-1], new[start:][::-1])
     left = max(start - CONTEXT, 0)
-    before, after = (("…" if left else "") + _clip(text[left:]) for text in (old, new))
+    # Both excerpts end at one place in what follows the change, so that their ends do not look like another.
+    excess = max(len(old), len(new)) - left - EXCERPT
+    ends = [len(text) - excess if 0 < excess <= tail else left + EXCERPT for text in (old, new)]
+    before, after = (_part(text, left, end) for text, end in zip((old, new), ends, strict=True))
     texts = []
     for text in (new, old):
         stop = min(len(text) - tail, start + OWNER_CONTEXT)
@@ -157,6 +160,10 @@ def _shown(value: Any) -> str:
     if value is None:
         return "(absent)"
     return masked_text(value) if isinstance(value, str) else encode(masked(value)).decode()
+
+
+def _part(text: str, start: int, end: int) -> str:
+    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
 
 
 def _clip(text: str) -> str:
