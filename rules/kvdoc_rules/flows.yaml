@@ -36,7 +36,8 @@ unordered-types:
   go: ^map$
   rust: ^(Fx|A)?Hash(Map|Set)$|^DashMap$
   python: ^(set|Set|frozenset|FrozenSet)$
-  java: ^(Concurrent)?Hash(Map|Set)$
+  # A HashMap of strings has the same order in every run. `Set.of` does not.
+  java: ^IdentityHashMap$
 
 # Calls that go through a collection.
 iterators: ^(iter|into_iter|iter_mut|values|into_values|keys|into_keys|Values|Keys|All|items|join|list|tuple|map|stream|keySet|entrySet|extend)$
@@ -46,11 +47,11 @@ usage: (?i)usage|(?<![a-z])count|[a-z]Count\b|\buses\b|hits|frequen|recen|last_?
 verdicts: (?i)^(starts_?with|ends_?with|exists|isinstance|includes|contains\w*|has|some|every|any|all|len|length|size|count|is_?empty|is_\w+|test|index_?of|tz\w*|zone|location|astimezone|getTimezoneOffset|offset|utcoffset)$
 measures: ^(length|size|Count|tzinfo)$
 # A library's functions whose arguments end up in their result.
-text-carriers: (?i)format|^(str|string|repr|int|round|dumps|stringify|marshal\w*|Sprint\w*|itoa|list|tuple|append|concat|from|collect|map)$|replace|dedent|render|substitute|Message$
+text-carriers: (?i)format|^(str|string|repr|int|round|dumps|stringify|marshal\w*|Sprint\w*|itoa|list|tuple|append(Line)?|concat|from|collect|map|valueOf)$|replace|dedent|render|substitute|Message$
 list-carriers: (?i)^(list|tuple|dict|map|filter|values|items|keys|enumerate|reversed|chain|cast|append|from|collect|concat|clone|resolve|fromEntries|entries)$|^_?(convert|to_|format|prepare)
-serializers: ^(dumps|stringify|Marshal(Indent)?|to_string_pretty)$
+serializers: ^(dumps|stringify|Marshal(Indent)?|to_string_pretty|writeValueAsString|toJson|Serialize)$
 history: (?i)(^|_|[a-z](?=[A-Z]))(history|messages|conversation|transcript)$
-head-droppers: ^(shift|popleft|pop_front)\(|^(pop|remove|splice)\([01]$
+head-droppers: ^(shift|popleft|pop_front|removeFirst|pollFirst|Dequeue)\(|^(pop|remove|splice|RemoveAt|RemoveRange)\([01]$
 # Calls that take a part of a list by position.
 ranges: ^(slice|take|skip|subList)$
 contents: ^(?i:content|text|output|result)$

@@ -8,7 +8,7 @@ Schema = dict[str, Any]
 
 TEXT: Schema = {"type": "string", "minLength": 1}
 TEXTS: Schema = {"type": "array", "items": TEXT}
-LANGUAGES = ["typescript", "javascript", "python", "rust", "go"]
+LANGUAGES = ["typescript", "javascript", "python", "rust", "go", "java", "csharp"]
 
 
 def _record(properties: Schema, required: list[str] | None = None) -> Schema:

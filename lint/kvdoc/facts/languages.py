@@ -27,8 +27,11 @@ class Language(Struct, frozen=True, kw_only=True):
     declares_tests: str = ""
     # Matches from where a file's own tests start, if nothing else follows them.
     closing_tests: str = ""
+    # Finds the classes that a file declares, where those are all that other files can name.
+    declares_classes: str = ""
 
 
+_CLASS = r"(?:class|interface|enum|record|struct) +(?:(?:class|struct) +)?(\w+)"
 LANGUAGES = (
     Language(
         name="typescript",
@@ -62,6 +65,22 @@ LANGUAGES = (
     ),
     Language(
         name="go", grammars={"go": "go"}, unshipped=r"_test\.go$|\.(?:pb|gen)\.go$", scope="folder", open_classes=True
+    ),
+    Language(
+        name="java",
+        grammars={"java": "java"},
+        scope="folder",
+        members_in_scope=True,
+        declares_classes=_CLASS,
+    ),
+    Language(
+        name="csharp",
+        grammars={"cs": "csharp"},
+        unshipped=r"\.(?:g|g\.i|designer|generated)\.cs$",
+        scope="package",
+        members_in_scope=True,
+        open_classes=True,
+        declares_classes=_CLASS,
     ),
 )
 BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.grammars}

@@ -57,6 +57,11 @@ class Signal(Struct, kw_only=True, rename="kebab", forbid_unknown_fields=True):
     only_items: bool = False
     # `{{name}}` in its text refers to prompt variables.
     template: bool = False
+    # `{{name}}` in its text is filled in by the framework.
+    has_holes: bool = False
+    # A tool that is named after its function loses this ending, and is put in this case.
+    name_ending: str = ""
+    name_case: str = ""
     # Telemetry and user interfaces have this shape too.
     observable: bool = False
     # The config's own signals are ast-grep rules, for files that match the hint.
@@ -103,8 +108,10 @@ def slots_of(nodes: list[Node], at: int) -> dict[str, int]:
             slots.setdefault(slot_name(last_name(nodes, given)[4:]), nodes[given].args[1])
     while node.op == "call" and nodes[node.args[0]].op == "member":
         method = nodes[node.args[0]]
-        if node.args[1:]:
-            slots.setdefault(slot_name(re.sub(r"^(?:[wW]ith|[sS]et)(?=[A-Z_])", "", method.name)), node.args[1])
+        name = slot_name(re.sub(r"^(?:[wW]ith|[sS]et)(?=[A-Z_])", "", method.name))
+        # In a chain, `.name(a, b)` fills the slots `name` and `name1`.
+        for position, arg in enumerate(node.args[1:]):
+            slots.setdefault(f"{name}{position or ''}", arg)
         node = nodes[method.args[0]]
     return slots
 

@@ -198,6 +198,12 @@ class Evaluator:
         return arguments
 
     def callee(self, frame: Frame, call: Node) -> Value:
+        found = self._callee(frame, call)
+        if isinstance(found, Closure) and found.owner:
+            return objects.overload(self, found, Arguments([UNKNOWN] * len(call.args[1:])))
+        return found
+
+    def _callee(self, frame: Frame, call: Node) -> Value:
         node = frame.nodes[call.args[0]]
         if node.op != "member":
             value = self.value(frame, call.args[0])

@@ -24,11 +24,14 @@ class Imports:
         self._tree = tree
         self._layouts = layouts
         self._aliases = cache(self._read_aliases)
+        self._references = cache(self._read_references)
 
     def module(self, importer: str, spec: str) -> tuple[str, str]:
         """The file and the folder of a module. Either is empty if there is none."""
         language = language_of(importer)
         assert language
+        if language.declares_classes:
+            return "", self._folder_of_class(importer, spec, language)
         for stem in self._stems(importer, spec.partition("?")[0], language):
             file = self._file_at(stem, language)
             # A Python package needs no index file, and a Go package has none.
@@ -36,6 +39,36 @@ class Imports:
             if file or (is_module and self.code_in(stem, language)):
                 return file, stem
         return "", ""
+
+    def _folder_of_class(self, importer: str, spec: str, language: Language) -> str:
+        """`spec` is the end of a folder's path, or of a file's without its suffix. The nearest is taken."""
+        last, package = spec.rpartition("/")[2], paths.nearest(importer, self._layouts) or "."
+        stems = [stem for stem in self._classes.get((language.name, last), []) if f"/{stem}".endswith(f"/{spec}")]
+        # A bare name says too little to be looked for everywhere.
+        if "/" not in spec:
+            stems = [stem for stem in stems if paths.nearest(stem, self._layouts) in self._references(package)]
+        stems.sort(key=lambda stem: not paths.is_within(stem, package))
+        return next((stem if stem in self._folders else paths.parent(stem) for stem in stems), "")
+
+    def _read_references(self, package: str) -> set[str]:
+        """The packages that a manifest refers to, and those that they do."""
+        found = [package]
+        for folder in found:
+            manifest = self._layouts[folder].manifest if folder in self._layouts else ""
+            listed = manifests.references(manifest, self._tree.text(manifest)) if manifest else []
+            found += {paths.parent(paths.resolve(folder, one)) for one in listed}.difference(found)
+        return set(found)
+
+    @cached_property
+    def _classes(self) -> dict[tuple[str, str], list[str]]:
+        """Each source file's path without its suffix, and each folder's, by language and last part."""
+        named: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        for folder, code in self._folders.items():
+            for path in code:
+                if (language := language_of(path)) and language.declares_classes:
+                    for stem in (path.rpartition(".")[0], folder):
+                        named[language.name, stem.rpartition("/")[2]][stem] = None
+        return {key: list(stems) for key, stems in named.items()}
 
     def package_names(self) -> dict[str, list[str]]:
         python = {
@@ -49,7 +82,7 @@ class Imports:
 
     def text_file(self, importer: str, tail: str) -> str:
         """A file by the known end of its path: from the importer's folder upwards, or anywhere in its package."""
-        tail = tail.replace("\\", "/").lstrip("/")
+        tail = tail.replace("\\", "/").rpartition("classpath:")[2].lstrip("/")
         package = paths.nearest(importer, self._layouts) or "."
         for folder in _upward(paths.parent(importer)):
             if (path := paths.resolve(folder, tail)) in self._tree.ids:
@@ -61,6 +94,9 @@ class Imports:
         shipped = [path for path in named if not files.is_test_data(path)]
         found = [path for path in shipped if paths.is_within(path, package)] or (shipped if "/" in ending[1:] else [])
         nearest = [path for path in found if paths.is_within(path, paths.parent(importer))] or found
+        # An embedded resource is named by its namespace and its folders, with dots between them.
+        if not nearest and "/" not in tail and tail.count(".") > 1:
+            return self.text_file(importer, tail.partition(".")[2])
         return nearest[0] if len(nearest) == 1 else ""
 
     def _stems(self, importer: str, spec: str, language: Language) -> Iterator[str]:

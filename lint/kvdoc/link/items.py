@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kvdoc.base.model import Span
-from kvdoc.facts.code import DECORATOR, DOC
+from kvdoc.facts.code import ABSENT, DECORATOR, DOC, last_name
 from kvdoc.facts.items import Item, ItemKind, Parameter, longest
 from kvdoc.facts.linked import Draft
 from kvdoc.facts.signals import Role
 from kvdoc.link import callers, documents, templates, texts
-from kvdoc.link.schemas import Schema, SchemaReader
+from kvdoc.link.schemas import Schema, SchemaReader, in_case
 from kvdoc.link.sites import Site, span_of
 from kvdoc.link.values import EMPTY, Class, Closure, Frame, Hole, Items, Parts, Text, is_open
 
@@ -155,9 +155,11 @@ def _read(site: Site, role: Role) -> Seen:
     label = function.node.name if function else ""
     if is_tool:
         label = label or (site.node.name if site.node.op in ("class", "extension") else site.holder())
+        label = in_case(label.removesuffix(site.signal.name_ending) or label, site.signal.name_case)
     else:
         own = site.node.name if site.node.op in ("assign", "constant", "field", "put", "function", "class") else ""
-        label = text.name or label or own or _enclosing_name(evaluator, site.frame)
+        decorated = site.frame.nodes[site.slots.get("function", ABSENT)].name if site.node.op == "call" else ""
+        label = text.name or label or own or decorated or _enclosing_name(evaluator, site.frame)
     text = documents.with_templates_rendered(evaluator, text)
     return Seen(name.parts if name else None, text, schema, is_unknown, site.span, label, texts.plain(doc) or "")
 
@@ -170,6 +172,12 @@ def _enclosing_name(evaluator: "Evaluator", frame: Frame) -> str:
 
 def _doc_of(evaluator: "Evaluator", function: Closure | Class) -> Text:
     node, frame = function.node, function.frame
+    for at in node.all_under(DECORATOR):
+        if (
+            evaluator.vocabulary.schema_effects.get(last_name(frame.nodes, at)) == "describe"
+            and frame.nodes[at].args[1:]
+        ):
+            return evaluator.text(frame, frame.nodes[at].args[1])
     doc = (
         frame.nodes[node.under(DOC)].name
         if isinstance(function, Class)
@@ -199,7 +207,7 @@ def _schema(site: Site, function: Closure | Class | None) -> tuple[Schema | None
 def _drafts(site: Site, kind: ItemKind, seen: Seen) -> Iterator[Draft]:
     signal, vocabulary = site.signal, site.evaluator.vocabulary
     text = Text(texts.without_overrides(seen.text.parts))
-    if signal.template:
+    if signal.template or signal.has_holes:
         text = templates.render_tags(text, templates.no_values, templates.no_values)
     marked = texts.marked(text.parts)
     literals = texts.literals_of(text.parts)

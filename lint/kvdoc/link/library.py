@@ -61,7 +61,9 @@ def apply(evaluator: "Evaluator", callee: Value, arguments: Arguments, near: str
         first = evaluator.force(arguments.positional[0]) if arguments.positional else NULL
         operation = operation if isinstance(first, Text) else "schema"
     result = None
-    if operation in _OPERATIONS:
+    if isinstance(receiver, Record) and receiver.type and not arguments.positional and not operation:
+        result = _accessed(evaluator, receiver, name)
+    elif operation in _OPERATIONS:
         given = arguments.positional
         subject = receiver if is_method and receiver else evaluator.force(given[0]) if given else NULL
         rest = arguments if is_method else Arguments(given[1:], arguments.keywords, arguments.partial)
@@ -116,6 +118,12 @@ def element_type(evaluator: "Evaluator", items: Value) -> Lazy:
     return once(kind)
 
 
+def _accessed(evaluator: "Evaluator", instance: Record, method: str) -> Value | None:
+    """A compiler may write a field's accessor, as `name()` or `getName()`."""
+    wanted = (method.lower(), method.lower().removeprefix("get"))
+    return next((evaluator.force(lazy) for name, lazy in instance.fields.items() if name.lower() in wanted), None)
+
+
 def _loaded(evaluator: "Evaluator", arguments: Arguments, near: str) -> Text | None:
     candidates = [*arguments.positional[:2], *list(arguments.keywords.values())[:1]]
     return next((text for one in candidates if (text := documents.load(evaluator, near, evaluator.force(one)))), None)
@@ -164,6 +172,8 @@ def _join(use: Use) -> Value | None:
     items, separator = use.subject, use.argument(0)
     if isinstance(items, Text) and not isinstance(separator, Text) and len(use.arguments.positional) == 1:
         items, separator = separator, items
+    elif isinstance(items, Text) and len(use.arguments.positional) > 1:
+        items, separator = Items(use.arguments.positional), items
     if isinstance(items, Opaque) and isinstance(separator, Text) and not texts.has_words(separator.parts):
         return Opaque(items.name, open=items.open)
     if not isinstance(items, Items):
@@ -377,5 +387,4 @@ _OPERATIONS: dict[str, Callable[[Use], Value | None]] = {
     "new-text": _new_text,
     "new-builder": _new_text,
     "new-list": lambda use: use.subject if isinstance(use.subject, Items | Opaque) else Items([]),
-    "list-of": lambda use: Items([] if use.subject == NULL else [use.subject, *use.arguments.positional]),
 }

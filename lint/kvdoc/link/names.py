@@ -6,7 +6,7 @@ from kvdoc.base import paths
 from kvdoc.facts.code import SELF
 from kvdoc.facts.languages import Language, language_of
 from kvdoc.link import documents, objects
-from kvdoc.link.values import UNKNOWN, Frame, Items, Lazy, Namespace, Opaque, Record, Scalar, Text, Thunk, Value
+from kvdoc.link.values import UNKNOWN, Class, Frame, Items, Lazy, Namespace, Opaque, Record, Scalar, Text, Thunk, Value
 
 if TYPE_CHECKING:
     from kvdoc.link.evaluate import Evaluator
@@ -56,6 +56,10 @@ def locate(evaluator: "Evaluator", frame: Frame, name: str) -> Lazy:
         found = _from_neighbours(
             evaluator, frame.path, paths.parent(frame.path) if language.scope == "folder" else "", name
         )
+    if found is None and language.scope == "package" and name[:1].isupper():
+        # It may be a class of a package that this one refers to.
+        folder = evaluator.reading.imported(frame.path, name)[1]
+        found = _from_neighbours(evaluator, frame.path, folder, name) if folder else None
     if found is None and language.packages_in_scope and name.islower():
         found = imported(evaluator, frame.path, name)
     return found or Opaque(name, foreign=True)
@@ -110,6 +114,8 @@ def _relative(module: Namespace, name: str) -> str:
 def _from_wildcards(evaluator: "Evaluator", path: str, name: str, seen: set[str]) -> Lazy | None:
     for at in evaluator.reading.module(path).wildcards:
         source = evaluator.value(evaluator.top(path), at)
+        if isinstance(source, Class) and objects.find_member(evaluator, source, name):
+            return evaluator.member(source, name)
         if isinstance(source, Record) and name in source.fields:
             return evaluator.force(source.fields[name])
         is_likely = isinstance(source, Namespace) and (
@@ -124,9 +130,8 @@ def _from_neighbours(evaluator: "Evaluator", importer: str, folder: str, name: s
     """From the files of a folder or, with none, of the importer's package."""
     reading = evaluator.reading
     near = reading.code_in(importer, folder) if folder else [importer]
-    holders = (
-        [path for path in reading.mentions(near[0], name) if not folder or paths.parent(path) == folder] if near else []
-    )
+    search = reading.declarers if language_at(importer).declares_classes else reading.mentions
+    holders = [path for path in search(near[0], name) if not folder or paths.parent(path) == folder] if near else []
     for path in holders:
         if language_of(path) is language_of(importer) and reading.defines(path, name):
             frame = evaluator.top(path)

@@ -38,11 +38,14 @@ def _extensions(evaluator: "Evaluator", cls: Class, wanted: str) -> list[Class]:
     if not language or not language.open_classes or not name:
         return []
     found = _extensions_in(evaluator, path, name)
-    if not wanted or any(wanted in one.node.keys for one in [cls, *found]):
+    # Where classes are declared whole, one that has parts says so in each.
+    is_whole = bool(language.declares_classes) and not found
+    if not wanted or is_whole or any(wanted in one.node.keys for one in [cls, *found]):
         return found
     reading = evaluator.reading
     near = set(reading.code_in(path, path.rpartition("/")[0] or ".")) if language.scope == "folder" else None
-    for other in sorted(set(reading.mentions(path, name)).intersection(reading.mentions(path, wanted))):
+    search = reading.declarers if language.declares_classes else reading.mentions
+    for other in sorted(set(search(path, name)).intersection(reading.mentions(path, wanted))):
         if other != path and (near is None or other in near) and language_of(other) is language:
             found += _extensions_in(evaluator, other, name)
     return found
@@ -86,6 +89,21 @@ def member_of(
     return evaluator.named(value, name) if not isinstance(value, Opaque) or value.arguments else Opaque(name, type=kind)
 
 
+def overload(evaluator: "Evaluator", function: Closure, arguments: Arguments | None) -> Closure:
+    """Of the methods of one name, the first that takes as many arguments as it is given."""
+    namesakes = function.owner.node.all_under(function.node.name) if function.owner and arguments else []
+    if arguments is None or len(namesakes) < 2 or function.at not in namesakes:
+        return function
+    given, frame = len(arguments.positional) + len(arguments.keywords), function.frame
+    for at in namesakes:
+        if (
+            frame.nodes[at].op == "function"
+            and len(evaluator.reading.body(frame.path, frame.nodes[at]).parameters) == given
+        ):
+            return Closure(frame, at, function.receiver, function.owner)
+    return function
+
+
 def _first_node(cls: Class) -> int:
     """Where the nodes of a class's own members start: after whatever was bound last before them."""
     nodes = cls.frame.nodes
@@ -116,7 +134,10 @@ def construct(
     language = language_of(cls.frame.path)
     is_plain = language is not None and language.open_classes and not language.members_in_scope
     found = None if is_plain else find_member(evaluator, cls, CONSTRUCTOR, inherited=inherited)
-    if found and (frame := evaluator.enter(Closure(found[0].frame, found[1], instance, found[0]), arguments)):
+    constructor = (
+        overload(evaluator, Closure(found[0].frame, found[1], instance, found[0]), arguments) if found else None
+    )
+    if constructor and (frame := evaluator.enter(constructor, arguments)):
         return evaluator.receiver_after(frame)
     if arguments is None or not isinstance(instance, Record):
         return instance

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from kvdoc.base.spots import lines_at
 from kvdoc.facts.code import Body, Module, Node
 from kvdoc.link.program import Answers, Program, Question
-from kvdoc.read.store import FORWARDS
+from kvdoc.read.store import DECLARES, FORWARDS
 
 
 class Reading:
@@ -68,6 +68,10 @@ class Reading:
     def mentions(self, near: str, word: str) -> list[str]:
         """The shipped source that has a word, in the package of the file `near`."""
         return self._ask(("mentions", self.owner(near), word.lstrip("#$"))).splitlines()
+
+    def declarers(self, near: str, name: str) -> list[str]:
+        """The same for the files that declare a class."""
+        return self.mentions(near, DECLARES + name)
 
     def is_shipped(self, path: str) -> bool:
         return not self._store.source(path).skipped

@@ -172,6 +172,9 @@ class SchemaReader:
         if is_method and receiver:
             return self._chained(self.read(receiver), value, given)
         schema: Schema = {}
+        # A builder's first call says nothing but whose it is.
+        if effect == "start" and isinstance(receiver, Opaque):
+            name = receiver.name
         if kind := self._words.schema_types.get(name):
             schema = {"type": kind}
             if kind == "object" and given and isinstance(shape := given[0], Record):
@@ -208,12 +211,31 @@ class SchemaReader:
             return schema | {"required": []} | _object(kept)
         if effect == "partial":
             return schema | {"required": []}
+        if effect == "property" and given and (key := texts.plain(given[0])):
+            return schema | _object(properties | {key: self._property(call.name, given[1:])})
+        if effect == "keyword" and given[1:] and (word := texts.plain(given[0]) or "") in self._words.schema.keywords:
+            self._set(schema, word, given[1])
+            return schema
+        if effect == "required" and given and not isinstance(given[0], Scalar | Record):
+            names = [self._data(one) for one in given]
+            return schema | {"required": names[0] if isinstance(names[0], list) else names}
         if call.name == "array" and not given:
             return {"type": "array", "items": _finished(schema)}
         if call.name == "int":
             return schema | {"type": "integer"}
         if call.arguments is not None:
             self._annotate(schema, call)
+        return schema
+
+    def _property(self, method: str, given: list[Value]) -> Schema:
+        """`addProperty(name, schema)`, or `addStringProperty(name, description)` and its like."""
+        kind = self._words.schema_types.get(method.removeprefix("add").removesuffix("Property"))
+        schema = {"type": kind} if kind else {}
+        for value in given:
+            if isinstance(value, Text):
+                self._annotate(schema, value)
+            else:
+                schema |= _enum(self._data(value)) if isinstance(value, Items) else self.read(value)
         return schema
 
     def _annotate(self, schema: Schema, note: Value) -> None:
@@ -231,7 +253,7 @@ class SchemaReader:
                 schema["enum"] = [self._data(one) for one in given]
             elif given and isinstance(given[0], Record) and note.name not in self._words.schema_effects:
                 named |= given[0].fields
-            else:
+            elif given or self._words.schema_effects.get(note.name) != "describe":
                 self._apply(schema, note.name, given[0] if given else Scalar(True))
         for key, lazy in named.items():
             self._apply(schema, key, self._force(lazy))
@@ -266,7 +288,7 @@ class SchemaReader:
             node = holder.frame.nodes[at]
             if node.under(TYPE) and not name.startswith("_") and name != "model_config":
                 schema = self._declared(holder.frame, node)
-                properties |= _loose_properties(schema) if schema.get(FLATTEN) else {_in_case(name, case): schema}
+                properties |= _loose_properties(schema) if schema.get(FLATTEN) else {in_case(name, case): schema}
         self._open.pop()
         return _object(properties)
 
@@ -290,7 +312,9 @@ class SchemaReader:
         return schema
 
     def _is_injected(self, frame: Frame, node: Node) -> bool:
-        names = [last_name(frame.nodes, node.under(DEFAULT))]
+        names = [last_name(frame.nodes, at) for at in (node.under(DEFAULT), *node.all_under(DECORATOR))]
+        if any(self._words.schema_effects.get(name) == "describe" for name in names):
+            return False
         pending = [node.under(TYPE)]
         while pending:
             kind = frame.nodes[at := pending.pop()]
@@ -325,12 +349,12 @@ class SchemaReader:
             }
         if isinstance(value, Class):
             members = {name: self._evaluator.member(value, name) for name in objects.fields_of(self._evaluator, value)}
-            return [texts.plain(member) or _in_case(name, self._case_of(value)) for name, member in members.items()]
+            return [texts.plain(member) or in_case(name, self._case_of(value)) for name, member in members.items()]
         return texts.marked(texts.as_text(value).parts)
 
 
-def _in_case(name: str, case: str) -> str:
-    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+def in_case(name: str, case: str) -> str:
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
     if case in _CASES:
         return re.sub(_CASES[case], lambda match: match[1].upper(), words)
     return {"snake_case": words, "kebab-case": words.replace("_", "-"), "lowercase": name.lower()}.get(case, name)

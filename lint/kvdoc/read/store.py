@@ -34,6 +34,8 @@ TEXTS_KEPT = 64
 RECURSION_LIMIT = 15_000
 # Stands among a file's words if it passes on names that it does not spell.
 FORWARDS = "*"
+# Stands before the name of each class that it declares.
+DECLARES = "="
 _WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
 
 
@@ -134,7 +136,11 @@ class Store:
         def parse(text: str) -> str:
             words = b" ".join(set(text.encode().translate(_WORD_BYTES).split())).decode()
             language = BY_SUFFIX.get(files.suffix(path))
-            return f" {words} {FORWARDS} " if language and re.search(language.forwards, text) else f" {words} "
+            if language and re.search(language.forwards, text):
+                words += f" {FORWARDS}"
+            if language and language.declares_classes:
+                words += "".join([f" {DECLARES}{name}" for name in re.findall(language.declares_classes, text)])
+            return f" {words} "
 
         return self._facts("words", path, str, parse, lambda _: "")
 

@@ -14,14 +14,18 @@ from kvdoc.walker import files
 from kvdoc.walker.layout import Layout
 from kvdoc.walker.listing import gitignore
 from kvdoc.walker.manifests import (
+    GRADLE_FILES,
     LOOSE_MANIFESTS,
     MANIFESTS,
+    PROJECT_SUFFIX,
     TYPESCRIPT_CONFIG,
     WORKSPACE_FILES,
     build_folder,
     declares_package,
     declares_workspace,
     is_stub,
+    is_test_project,
+    manifests_among,
 )
 from kvdoc.walker.tree import Tree
 
@@ -30,7 +34,9 @@ if TYPE_CHECKING:
 
 # Whatever lies directly in one of these is a real package, even if it is called `examples` or `tests`.
 CONTAINERS = frozenset(["packages", "crates", "libs", "apps", "plugins", "modules", "services"])
-_SIDE_FOLDERS = files.EXAMPLE_FOLDERS | files.TEST_FOLDERS | files.FIXTURE_FOLDERS | {"templates", "template"}
+_SIDE_FOLDERS = (
+    files.EXAMPLE_FOLDERS | files.TEST_FOLDERS | files.FIXTURE_FOLDERS | {"templates", "template", "buildsrc"}
+)
 _TOOLING = re.compile(r"(?:script|tools|bin|ci|hack|xtask)/|[^/]*(?:config|rc|shared|workspace|file)\.\w+$|setup\.py$")
 _READ_SUFFIXES = frozenset([*BY_SUFFIX, *files.TEXT_SUFFIXES])
 _LANGUAGES = (
@@ -107,13 +113,34 @@ class _Survey:
                             self.manifests.setdefault(above, paths.child(folder, names[0]).removeprefix(above + "/"))
 
     def _manifest(self, folder: str, names: list[str]) -> str:
-        for name in MANIFESTS:
-            # Only these two must be opened to be sure of them.
-            if name in names and (
-                name not in ("Cargo.toml", "setup.py") or declares_package(name, self._text(folder, name))
-            ):
+        for name in manifests_among(names):
+            # A Gradle script is code, so only its source tells a project from a parent.
+            if name in GRADLE_FILES and not self._source_sets(folder):
+                continue
+            # Only these must be opened to be sure of them.
+            if name not in ("Cargo.toml", "setup.py", "pom.xml") or declares_package(name, self._text(folder, name)):
                 return name
         return ""
+
+    def _source_sets(self, folder: str) -> set[str]:
+        """The names in its `src` folder."""
+        return self._all_source_sets.get(folder, set())
+
+    @cached_property
+    def _all_source_sets(self) -> dict[str, set[str]]:
+        sets = defaultdict(set)
+        for folder in self.listing:
+            above, found, rest = f"/{folder}/".partition("/src/")
+            if found:
+                sets[above[1:] or "."].add(rest.partition("/")[0])
+        return sets
+
+    def _holds_only_tests(self, folder: str) -> bool:
+        name = self.manifests[folder]
+        if name in ("pom.xml", *GRADLE_FILES):
+            sets = self._source_sets(folder)
+            return (bool(sets) and all("test" in one.lower() for one in sets)) or folder.endswith(("-tests", "-it"))
+        return name.endswith(PROJECT_SUFFIX) and is_test_project(name, self._text(folder, name))
 
     def _text(self, folder: str, name: str) -> str:
         return self.tree.text(paths.child(folder, name))
@@ -162,6 +189,8 @@ class _Survey:
             and is_stub(self._text(folder, "package.json"))
         ):
             return "its package.json has no name, and only says how to load the folder"
+        if folder != "." and self._holds_only_tests(folder):
+            return "it is a project of tests or samples"
         # Inside a named folder, the guesswork starts afresh, unless the folder holds real packages as it is.
         why = self.guess(".", folder)
         start = next((named for named in self.named if why and paths.is_within(folder, named)), None)
@@ -177,6 +206,8 @@ class _Survey:
         above, above_name = start, ""
         for depth, typed in enumerate(names, 1):
             name = typed.lower()
+            if (above_name, name) == ("src", "main"):
+                break
             contained = above_name in CONTAINERS and above not in self.manifests
             if name[0] == "." or name in files.INSTALLED_FOLDERS:
                 return f"it is in `{typed}`"

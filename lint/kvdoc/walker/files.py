@@ -5,7 +5,7 @@ import re
 from kvdoc.base import paths
 from kvdoc.facts.languages import BY_SUFFIX
 
-TEMPLATE_SUFFIXES = frozenset(["j2", "jinja", "jinja2", "hbs", "mustache", "tmpl", "tpl", "gotmpl", "prompty"])
+TEMPLATE_SUFFIXES = frozenset(["j2", "jinja", "jinja2", "hbs", "mustache", "tmpl", "tpl", "gotmpl", "prompty", "st"])
 PROMPT_SUFFIXES = TEMPLATE_SUFFIXES | {"md", "mdx", "txt", "prompt"}
 YAML_SUFFIXES = frozenset(["yaml", "yml"])
 TEXT_SUFFIXES = PROMPT_SUFFIXES | YAML_SUFFIXES
@@ -32,15 +32,18 @@ _UNSHIPPED_FOLDERS = (
 _TEST_SUPPORT = re.compile(
     r"_*(?:test[-_]?(?:utils?|helpers?|support|data)|mocks"
     r"|(?:unit|integration|e2e|smoke|functional|acceptance|live|standard)[-_]tests)_*"
+    # A .NET test project.
+    r"|.+\.(?:unit|integration|functional|e2e)?tests?(?:\..+)?"
 )
+_SOURCE_SET = re.compile(r"(?:^|/)src/(\w+)/(?:java|kotlin|resources)/")
 _DOCUMENT_NAME = re.compile(r"(?i)readme|changelog|changes\b|history\.|licen[cs]e|contributing|notice|requirements")
 # Source that kvdoc has no reader for.
 OTHER_LANGUAGES = {
-    "java": "Java",
+    "groovy": "Groovy",
     "kt": "Kotlin",
     "scala": "Scala",
     "clj": "Clojure",
-    "cs": "C#",
+    "vb": "Visual Basic",
     "fs": "F#",
     "rb": "Ruby",
     "php": "PHP",
@@ -70,8 +73,13 @@ def suffix(path: str) -> str:
 def why_unshipped(inner_path: str) -> str:
     """Why a file, given by its path inside its package, is no evidence. Empty when it is shipped."""
     *folders, name = inner_path.lower().split("/")
+    if source_set := _SOURCE_SET.search(inner_path):
+        if re.search("(?i)test|^it$|^jmh$", source_set[1]):
+            return f"in a `src/{source_set[1]}` folder"
+        # The rest is a package's name, such as `com.example.demo`.
+        folders = folders[: inner_path[: source_set.start(1)].count("/")]
     for depth, folder in enumerate(folders):
-        outer = depth == 0 and folder in OUTER_FOLDERS
+        outer = depth == 0 and (folder in OUTER_FOLDERS or (folder in ("bin", "obj") and name.endswith(".cs")))
         if outer or folder in _UNSHIPPED_FOLDERS or folder[0] == "." or _TEST_SUPPORT.fullmatch(folder):
             return f"in a `{folder}` folder"
     language = BY_SUFFIX.get(suffix(name))

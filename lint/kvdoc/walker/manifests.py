@@ -1,11 +1,16 @@
 """Reads the little that kvdoc needs from a manifest. A broken manifest is some other tool's finding."""
 
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import DecodeError, json
 
-MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "setup.py")
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+GRADLE_FILES = ("build.gradle", "build.gradle.kts")
+MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "setup.py", "pom.xml", *GRADLE_FILES)
+PROJECT_SUFFIX = ".csproj"
 # These mark an application that is not packaged.
 LOOSE_MANIFESTS = ("requirements.txt", "Pipfile", "setup.cfg", "environment.yml", "deno.json", "deno.jsonc")
 WORKSPACE_FILES = ("pnpm-workspace.yaml", "go.work", "lerna.json")
@@ -32,6 +37,39 @@ def parsed(name: str, text: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def _elements(text: str, path: str) -> list["Element"]:
+    from xml.etree.ElementTree import ParseError, fromstring
+
+    try:
+        return fromstring(text.strip()).findall(path)
+    except (ParseError, ValueError, LookupError):
+        return []
+
+
+def _element_text(text: str, path: str) -> str:
+    return next(((found.text or "").strip() for found in _elements(text, path)), "")
+
+
+def manifests_among(names: list[str]) -> list[str]:
+    """The likeliest first."""
+    return [name for name in MANIFESTS if name in names] + [name for name in names if name.endswith(PROJECT_SUFFIX)]
+
+
+def references(manifest: str, text: str) -> list[str]:
+    """The paths of the projects that a .NET project uses."""
+    found = _elements(text, ".//{*}ProjectReference") if manifest.endswith(PROJECT_SUFFIX) else []
+    return [one.get("Include", "").replace("\\", "/") for one in found]
+
+
+def is_test_project(name: str, text: str) -> bool:
+    if not name.endswith(PROJECT_SUFFIX):
+        return False
+    if re.search(r"(?:^|[a-z.])(?:Tests?|Benchmarks?|Samples?)\.csproj$|\.(?:Unit|Integration)Test", name):
+        return True
+    used = {one.get("Include") for one in _elements(text, ".//{*}PackageReference")}
+    return "Microsoft.NET.Test.Sdk" in used or _element_text(text, ".//{*}IsTestProject").lower() == "true"
+
+
 def setting(document: Any, *keys: str) -> Any:
     for key in keys:
         document = document.get(key) if isinstance(document, dict) else None
@@ -45,6 +83,9 @@ def declares_package(name: str, text: str) -> bool:
     if name == "Cargo.toml":
         document = parsed(name, text)
         return "package" in document or "workspace" not in document
+    if name == "pom.xml":
+        # A parent, or a bill of materials.
+        return _element_text(text, "{*}packaging") != "pom"
     return True
 
 
@@ -63,6 +104,10 @@ def declares_workspace(name: str, text: str) -> bool:
 
 def import_name(name: str, text: str) -> str:
     """What other packages call this one."""
+    if name == "pom.xml":
+        return _element_text(text, "{*}artifactId")
+    if name.endswith(PROJECT_SUFFIX):
+        return name.removesuffix(PROJECT_SUFFIX)
     if name == "go.mod":
         return next(
             (line.split()[1] for line in text.split("\n") if line.split()[:1] == ["module"] and line.split()[1:]), ""

@@ -8,7 +8,7 @@ from msgspec import Struct
 from kvdoc.base.model import UserError
 from kvdoc.base.prose import did_you_mean
 from kvdoc.base.settings import CONFIG_NAME
-from kvdoc.walker.manifests import MANIFESTS
+from kvdoc.walker.manifests import MANIFESTS, manifests_among
 
 
 class Place(Struct, frozen=True):
@@ -71,7 +71,8 @@ def _package_folder(file: str) -> str:
 
 
 def _is_marked(folder: str) -> bool:
-    return any(os.path.exists(os.path.join(folder, name)) for name in (*MANIFESTS, CONFIG_NAME, ".git"))
+    names = os.listdir(folder) if os.access(folder, os.R_OK) and os.path.isdir(folder) else []
+    return bool(manifests_among(names)) or CONFIG_NAME in names or ".git" in names
 
 
 def _upward(folder: str) -> Iterator[str]:

@@ -47,7 +47,7 @@
 - name: system-text
   strength: none
   words: [ystemPrompt, ystem_prompt, ystem_instruction, ystemInstruction, SYSTEM_PROMPT]
-  line: (?i)\b(def|function|fn|func|const|async|private|public|\)) _?(get|format|construct|system)\w*|system_?prompt\s*[:+]?=[^=]
+  line: (?i)\b(def|function|fn|func|const|async|private|public|string|\)) _?(get|format|construct|system)\w*|system_?prompt\s*[:+]?=[^=]
   match:
     function: (?i)^_?((get|format|construct)_?\w*)?system_?(prompt|instructions?)(_?text)?$
     assign: (?i)system_?prompt$

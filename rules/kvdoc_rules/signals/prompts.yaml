@@ -18,7 +18,7 @@
   observable: true
   words: [SystemMessage, SystemPromptPart(, "::system(", "::System", "_system(", .system(, preamble(, .extend_instructions(]
   match:
-    call: (^|\.)(New)?System(Message|PromptPart)(PromptTemplate)?(\.(new|from\w*))?$|Message\.(system|System|(new|from)_system)$|\.(append_)?preamble$
+    call: (^|\.)(New)?System(Message|PromptPart)(PromptTemplate)?(\.(new|from\w*|systemMessage))?$|Message\.(system|System|(new|from)_system)$|\.(append_)?preamble$
   has: [0|content|text]
   captures: {text: [content, text, "0"]}
 
@@ -118,7 +118,7 @@
 - name: prompt-constant
   observable: true
   words: [SYSTEM_, ystemPrompt, ystem_prompt, ystemMessage, ystem_message]
-  line: (?i)system_?(prompt|message|instruction)\w*(:\s*[\w&'\[\] ]+| string)?\s*:?=\s*(\(|[fr]?#*["'`\[]|[\w.]*(dedent|format!|include_str))|^var 
+  line: (?i)system_?(prompt|message|instruction)\w*(:\s*[\w&'\[\] ]+| string)?\s*:?=\s*(\(|[fr$@]*#*["'`\[]|[\w.]*(dedent|format!|include_str))|^var 
   match: {assign: '(?i)system_?(prompt|message|instructions?)'}
   where: &literal {given: '^("|\[|$)|(dedent|cleandoc|join|format|strip|trim|Sprintf|to_string|read\w*)\(\)$'}
   needs: sentence
@@ -126,7 +126,7 @@
 
 - name: prompt-constant
   words: [PROMPT, "rompt =", "rompt :=", "rompt: str", rompt_t, rompt_str, romptT, INSTRUCTION, "nstructions =", "nstruction =", PREAMBLE, TMPL, "rompt string", "rompt []byte"]
-  line: (?i)(prompt|instructions?|preamble|tmpl)\w*(:\s*[\w&'\[\] ]+| string)?\s*:?=\s*(\(|[fr]?#*["'`\[]|[\w.]*(dedent|format!|include_str|Sprintf))|^var 
+  line: (?i)(prompt|instructions?|preamble|tmpl)\w*(:\s*[\w&'\[\] ]+| string)?\s*:?=\s*(\(|[fr$@]*#*["'`\[]|[\w.]*(dedent|format!|include_str|Sprintf))|^var 
   match: {assign: '(?i)(prompt|instructions?|preamble|tmpl)(_?(template|tmpl|text|str))?$'}
   where: *literal
   needs: prompt
@@ -142,23 +142,23 @@
 
 - name: prompt-builder
   words: [ystemPrompt, ystem_prompt]
-  line: (?i)\b(def|function|fn|func|const|async|private|public|\)) _?(build|create|make|render|generate|compose|assemble)\w*system_?prompt
+  line: (?i)\b(def|function|fn|func|const|async|private|public|string|\)) _?(build|create|make|render|generate|compose|assemble)\w*system_?prompt
   match:
     function: &builder (?i)^_?(build|create|make|render|generate|compose|assemble)\w*system_?prompt
     assign: *builder
   captures: *value
 
 - name: prompt-file
-  words: [".md'", '.md"', ".md`", ".md?", ".txt'", '.txt"', ".txt`", ".txt?", .hbs, ".prompt'", '.prompt"', .prompty, .j2, .jinja, '.tpl"', '.tmpl"']
+  words: [".md'", '.md"', ".md`", ".md?", ".txt'", '.txt"', ".txt`", ".txt?", .hbs, ".prompt'", '.prompt"', .prompty, .j2, .jinja, '.st"', '.tpl"', '.tmpl"']
   also: [rompt, PROMPT, system]
-  match: {text: '^\S*\w\.(md|txt|j2|jinja2?|hbs|prompty?|tpl|tmpl)(\?raw)?$'}
+  match: {text: '^\S*\w\.(md|txt|j2|jinja2?|hbs|prompty?|tpl|tmpl|st)(\?raw)?$'}
   file: (?i)(^|/)prompts?/|(prompt|system)[^/]*$
   needs: sentence
   captures: *value
 
 - name: prompt-template
   words: [PromptTemplate, prompt.FromMessages(]
-  match: {call: 'PromptTemplate(\.from_?[tT]emplate)?$|^prompt\.FromMessages$'}
+  match: {call: 'PromptTemplate(\.from(_?[tT]emplate)?)?$|^prompt\.FromMessages$'}
   captures: {text: [template, "0"]}
 
 - name: declared-prompt

@@ -127,7 +127,10 @@
   line: Tool|Function
   match: {chain: '(Tool(Spec|Specification|Definition|Callback)?|Function(ObjectArgs|Definition|Declaration))\.(builder|default|newBuilder)\(\)'}
   has: [description]
-  captures: *tool
+  captures:
+    name: [name, builder]
+    text: [description]
+    parameters: [inputschema1, inputschema, inputtype, parameters, builder2, builder1]
 
 - name: tool-by-position
   kind: tool

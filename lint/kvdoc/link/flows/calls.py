@@ -75,7 +75,10 @@ class Calls:
         if is_receiver and step.aim.is_history and not step.aim.fields and self._drops_head(step.frame, at, guard):
             self._walk.report(step.to(at), "window", "dropped head")
         elif operation and (is_receiver or (step.node.name == "0" and operation in ("print", "append-line", "merge"))):
-            yield from self.added(step.to(at), call)
+            # In `text.append(a).append(b)`, each call adds something.
+            while nodes[at].op == "call":
+                yield from self.added(step.to(at), nodes[at])
+                at = nodes[nodes[at].args[0]].args[0] if nodes[nodes[at].args[0]].op == "member" else ABSENT
         elif not is_receiver and (step.aim.is_history or step.node.keys or step.aim.sink == TOOL_LIST):
             for frame in self._entered(step.frame, at):
                 for parameter, given in (frame.given or {}).items():

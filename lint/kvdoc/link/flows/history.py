@@ -57,7 +57,11 @@ def is_tail(walk: "Walk", step: Step) -> bool:
         helper = defined(nodes, node.args[1])
         is_found = nodes[helper].op == "call" and walk.words.tail_finders(last_name(nodes, helper))
         return not node.args[2] and (is_found or _counts_from_end(nodes, node.args[1]))
-    is_range = node.op == "call" and len(node.args) == 2 and last_name(nodes, step.at) in ("slice", "skip", "split_off")
+    is_range = (
+        node.op == "call"
+        and len(node.args) == 2
+        and last_name(nodes, step.at) in ("slice", "skip", "Skip", "split_off")
+    )
     return is_range and _counts_from_end(nodes, node.args[1])
 
 
@@ -72,7 +76,7 @@ def _counts_from_end(nodes: list[Node], start: int) -> bool:
         if (node.op, name) in (("operator", "-"), ("call", "saturating_sub")):
             length = node.args[0] if node.op == "operator" else nodes[node.args[0]].args[0]
             return last_name(nodes, defined(nodes, length)) in LENGTHS and nodes[node.args[-1]].name != "1"
-        if len(pending) < MAX_PARTS and (node.op in ("choice", "loop") or (node.op, name) == ("call", "max")):
+        if len(pending) < MAX_PARTS and (node.op in ("choice", "loop") or (node.op, name.lower()) == ("call", "max")):
             pending += node.args[1:]
     return False
 
@@ -94,7 +98,7 @@ def is_transcript(walk: "Walk", step: Step) -> bool:
         part = nodes[at]
         if part.op in ("member", "index"):
             read[first_value(nodes, part.args[0])].add(
-                slot_name(nodes[part.args[-1]].name if part.op == "index" else part.name)
+                slot_name(nodes[part.args[-1]].name if part.op == "index" else part.name).removeprefix("get")
             )
     return any(
         "role" in fields and any(map(walk.words.contents, fields)) and _is_old_message(walk, step.frame, message)

@@ -95,7 +95,7 @@ def _unordered_kind(walk: "Walk", step: Step) -> str:
         kind = (
             callee.args[0] if callee.op == "member" and callee.name in ("new", "with_capacity", "default") else ABSENT
         )
-        kind = node.args[0] if callee.op == "generic" or language == "java" else kind
+        kind = node.args[0] if callee.op == "generic" else kind
     else:
         kind = node.args[1] if node.op == "typed" else node.under(TYPE)
     name = _innermost(walk, nodes, kind)

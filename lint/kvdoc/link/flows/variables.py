@@ -98,9 +98,9 @@ class Variables:
             near = evaluator.reading.mentions(cls.frame.path, name)
             paths |= dict.fromkeys(path for path in near if path in evaluator.reading.mentions(path, cls.node.name))
         for path in list(paths)[:MAX_WRITING_FILES]:
-            word = re.escape(name)
+            word, start = re.escape(name), r"\b" if names.language_at(path).members_in_scope else r"\."
             for route, body in evaluator.reading.routes_to(
-                path, rf"\.{word}\b ?(?:[:+]?=[^=]|:|\[|\.\w+\()|(?<![.\w]){word}[:,]"
+                path, rf"{start}{word}\b ?(?:[:+]?=[^=]|:|\[|\.\w+\()|(?<![.\w]){word}[:,]"
             ):
                 for at, node in enumerate(body.nodes):
                     if node.op == "record" and name in node.keys and _type_name(body.nodes, node) in (*family, "Self"):

@@ -19,6 +19,7 @@ _SHAPES: dict[str, tuple[Shape, ...]] = {
     **dict.fromkeys(("assign", "constant", "field", "parameter", "put"), ("assign",)),
 }
 SHORTEST_TEXT = 4
+LONGEST_CHAIN = 60
 
 
 def find_matches(module: Module, signals: dict[int, Signal], lines: list[str]) -> list[Match]:
@@ -61,7 +62,7 @@ class _Matcher:
 
     def names(self, node: Node) -> list[str]:
         if node.op == "call":
-            return [spelled(self._nodes, node.args[0], 24)]
+            return [spelled(self._nodes, node.args[0], LONGEST_CHAIN)]
         if node.op in ("class", "extension"):
             return [spelled(self._nodes, base) for base in node.all_under(BASE)] or [""]
         return [] if node.op == "text" and len(node.name) < SHORTEST_TEXT else [node.name]

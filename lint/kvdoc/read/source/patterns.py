@@ -11,7 +11,8 @@ from kvdoc.read.source.graph import Graph
 from kvdoc.read.source.matching import bodies_of
 
 _SLOTS = sorted({slot for slots in OWN_CAPTURES.values() for slot in slots})
-_STATEMENT_FRAMES = {"go": "func f() {\n%s\n}", "rust": "fn f() {\n%s;\n}"}
+_METHOD = "class C { void f() {\n%s;\n} }"
+_STATEMENT_FRAMES = {"go": "func f() {\n%s\n}", "rust": "fn f() {\n%s;\n}", "java": _METHOD, "csharp": _METHOD}
 
 
 class PatternMatches:
