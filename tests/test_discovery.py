@@ -110,3 +110,27 @@ def test_a_link_that_replaces_a_tracked_folder_is_not_followed(repo, tmp_path, m
     (repo.root / "packages/b").symlink_to(tmp_path / "outside")
     monkeypatch.setattr("subprocess.Popen.poll", lambda _: 0 if git_answers else None)
     assert list(repo.statuses()) == ["packages/a"]
+
+
+def test_maven_gradle_and_dotnet(project):
+    def pom(packaging):
+        return f'<project xmlns="urn:pom"><packaging>{packaging}</packaging></project>'
+
+    tool = 'class A { @Tool("Find it.") void find() {} }'
+    uses_tests = '<Project><ItemGroup><PackageReference Include="Microsoft.NET.Test.Sdk" /></ItemGroup></Project>'
+    project.write({"pom.xml": pom("pom"), "bom/pom.xml": pom("pom"), "all/build.gradle": "", "broken/pom.xml": "<"})
+    project.write({"shop/pom.xml": pom("jar"), "shop/src/main/java/com/example/demo/A.java": tool})
+    project.write({"all/lib/build.gradle.kts": "", "all/lib/src/main/java/B.java": "class B {}"})
+    project.write(
+        {f"all/lib/{folder}/A.java": tool for folder in ("src/test/java", "src/testFixtures/java", "build/x")}
+    )
+    project.write({"checks/pom.xml": pom("jar"), "checks/src/test/java/A.java": tool})
+    project.write(
+        {f"net/{name}/{name}.csproj": "<Project />" for name in ("App", "App.UnitTests", "samples", "Contests")}
+    )
+    project.write(
+        {"net/Specs/Specs.csproj": uses_tests, "net/App/obj/A.cs": "class A { [KernelFunction] void F() {} }"}
+    )
+    assert project.statuses() == {"shop": "missing"} | dict.fromkeys(
+        ("all/lib", "broken", "net/App", "net/Contests"), "not-required"
+    )

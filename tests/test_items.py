@@ -10,6 +10,8 @@ PY = 'def ask(client):\n    client.messages.create(model="m", system=%s)\n'
 TS = "export const ask = () => generateText({ model, system: %s })\n"
 GO = "func ask() { schema.SystemMessage(%s) }\n"
 RS = "fn ask() { agent.preamble(%s); }\n"
+JAVA = "class A { void ask() { SystemMessage.from(%s); } }"
+CS = "class A { void Ask() { history.AddSystemMessage(%s); } }"
 
 TEXTS = {
     # Building text.
@@ -37,6 +39,25 @@ TEXTS = {
     "format!": ({"a.rs": 'const N: usize = 3;\n' + RS % '&format!("Take {N} of \\\n    {}.", goods)'}, "Take 3 of <goods>."),
     "write!": ({"a.rs": 'fn t() -> String { let mut s = String::from("Be brief."); s.push_str(" Be kind."); write!(s, " Be {mood}.").unwrap(); s }\n' + RS % "&t()"}, "Be brief. Be kind. Be <mood>."),
     "match": ({"a.rs": RS % 'match mode { Mode::A => "Be brief.", _ => "Be full." }'}, "⟨Be brief. | Be full.⟩"),
+    "text block": ({"A.java": JAVA % '"""\n      Be brief. \n        Be\\s\\\n      %s.\n      """.formatted(mood)'}, "Be brief.\n  Be <mood>.\n"),
+    "constants": ({"A.java": 'class B { static final int N = 3; static class C { static final String T = "Take " + N; } }\n' + JAVA % 'B.C.T + String.join(",", " a", "b")'}, "Take 3 a,b"),
+    "StringBuilder": ({"A.java": 'class B { static void add(StringBuilder b) { b.append(" Be ").append(mood); }\nstatic String t() { var b = new StringBuilder("Be brief."); add(b); List.of("x").forEach(x -> b.append(x)); return b.toString(); } }\n' + JAVA % "B.t()"}, "Be brief. Be <mood>x"),
+    "stream": ({"A.java": JAVA % '"Use " + List.of("a", "b").stream().map(x -> x + "!").collect(Collectors.joining(", "))'}, "Use a!, b!"),
+    "switch": ({"A.java": JAVA % 'switch (mode) { case A -> "Be brief."; default -> { yield "Be full."; } }'}, "⟨Be brief. | Be full.⟩"),
+    "overloads": ({"A.java": 'class B { String m; B() { this("brief"); } B(String m) { this.m = m; }\nString t() { return t("Be"); } String t(String v) { return v + " " + m + "."; } }\n' + JAVA % "new B().t()"}, "Be brief."),
+    "record": ({"A.java": "record R(String text) {}\n" + JAVA % 'new R("Be brief.").text()'}, "Be brief."),
+    "hidden member": ({"A.java": 'class A { static String m = "No."; void f(String m) { run(() -> SystemMessage.from("Be very " + m)); } }'}, "Be very <m>"),
+    "raw string": ({"A.cs": CS % '$$"""\n    Usé {x} and\n      {{mood}}.\n    """'}, "Usé {x} and\n  <mood>."),
+    "interpolated": ({"A.cs": CS % '$"Usé {{x}}\\t{n:D2} " + $@"a\\b ""{nameof(B.Go)}""." + string.Empty'}, 'Usé {x}\t<n> a\\b "Go".'),
+    "properties": ({"A.cs": 'class B(string m) { const string V = "Be"; public Mode Mode { get; } = Mode.A; public string T => $"{V} {m}."; }\n' + CS % 'new B("brief").T'}, "Be brief."),
+    "string.Format": ({"A.cs": CS % 'string.Format("Take {0} of {1}.", 3, goods)'}, "Take 3 of <goods>."),
+    "switch expression": ({"A.cs": CS % 'mode switch { 1 => "Be brief.", _ => "Be full." }'}, "⟨Be brief. | Be full.⟩"),
+    "partial": ({"A.cs": "partial class A { void f() { h.AddSystemMessage(T); } }", "B.cs": 'partial class A {\n#if X\nconst string T = "Be brief.";\n#endif\n}'}, "Be brief."),
+    "Java imports": ({"src/main/java/com/example/A.java": "import x.y.B;\nimport static x.y.C.U;\nimport x.z.*;\n" + JAVA % "B.T + U + D.V + E.W", "src/main/java/com/example/E.java": 'class E { static String W = " now."; }', "src/main/java/x/y/B.java": 'class B { static String T = "Be"; }', "src/main/java/x/y/C.java": 'interface C { String U = " very"; }', "src/main/java/x/z/D.java": 'class D { static String V = " brief"; }'}, "Be very brief now."),
+    "project reference": ({"package.json": None, "a.csproj": '<Project><ItemGroup><ProjectReference Include="..\\b\\b.csproj" /></ItemGroup></Project>', "A.cs": "using static N.Own;\n" + CS % "Words.T + U + Other.V", "Own.cs": 'class Own { const string U = " brief"; }', "../b/b.csproj": "", "../b/Words.cs": 'class Words { const string T = "Be"; }', "../c/c.csproj": "", "../c/Other.cs": 'class Other { const string V = "No"; }'}, "Be brief<V>"),
+    "class path": ({"src/main/java/A.java": 'class A { @Value("classpath:/p/a.st") Resource r; void f(ChatClient c) { c.prompt().system(r); } }', "src/main/resources/p/a.st": "Be {mood} now."}, "Be <mood> now."),
+    "resource stream": ({"src/main/java/A.java": JAVA % 'new String(A.class.getResourceAsStream("/a.txt").readAllBytes(), UTF_8)', "src/main/resources/a.txt": "Be brief."}, "Be brief."),
+    "embedded resource": ({"A.cs": CS % 'new StreamReader(assembly.GetManifestResourceStream("Shop.Text.a.txt")!).ReadToEnd()', "Text/a.txt": "Be brief."}, "Be brief."),
     # Imports.
     "re-export": ({"a.ts": "import { T } from './b.js'\n" + TS % "T", "b/index.ts": "export * from './other'\nexport * from './c'", "b/other.ts": "const T = 'Not this.'\nexport const U = 1", "b/c.ts": "export const T = 'Be brief.'"}, "Be brief."),
     "namespace": ({"a.ts": "import * as w from './b'\n" + TS % "w.default.text", "b.ts": "export default { text: 'Be brief.' }"}, "Be brief."),

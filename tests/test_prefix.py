@@ -16,6 +16,9 @@ CASES = {
         ("py", "async def on_request(req):\n    req.system_prompt += f'Now: {datetime.now()}'"),
         ("py", "import time\ndef ask():\n    " + PY.format("system='At ' + time.strftime('%H')")),
         ("py", "def ask():\n    time = datetime.now()\n    " + PY.format("system='At ' + time.strftime(form)")),
+        ("java", 'class A { String id; A() { id = UUID.randomUUID().toString(); } void f() { new SystemMessage("Run " + id); } }'),
+        ("java", 'class A { String buildSystemPrompt() { var b = new StringBuilder(); b.append(Instant.now()).append("."); return b.toString(); } }'),
+        ("cs", 'class A { void F() { h.AddSystemMessage($"Run {Guid.NewGuid()}"); } }'),
         ("rs", 'fn f() { json!({"role": "system", "content": format!("{}", Utc::now())}); }'),
         (
             "ts",
@@ -41,6 +44,7 @@ CASES = {
         ),
     ],
     "unstable-tool-order": [
+        ("java", "class A { void f() { ChatRequest.builder().toolSpecifications(new ArrayList<>(Set.of(a, b))).build(); } }"),
         (
             "rs",
             "struct A { all: HashMap<K, T> }\nimpl A { fn f(&self) { request.tools(self.all.values().cloned().collect()); } }",
@@ -66,6 +70,9 @@ CASES = {
         ),
     ],
     "sliding-window": [
+        ("java", "class A { void f(List<M> h) { ChatRequest.builder().messages(h.subList(h.size() - 9, h.size())).build(); } }"),
+        ("cs", "class A { void F() { client.GetResponseAsync(history.TakeLast(9).ToList()); } }"),
+        ("cs", "class A { void F(List<M> h) { while (h.Count > 9) h.RemoveAt(0); client.GetResponseAsync(h); } }"),
         ("py", "def ask(h):\n    start = recent_start(h, 120)\n    " + PY.format("messages=h[start:]")),
         ("go", "func f(h []Message) { client.Chat(ctx, ChatRequest{Model: m, Messages: h[len(h)-9:]}) }"),
         ("rs", "fn f(h: &[Message]) { ChatRequest { model, messages: h[h.len() - 9..].to_vec() }; }"),
@@ -129,6 +136,7 @@ CASES = {
             + PY.format("system=' '.join(first)")
             + "\nsend([{'role': 'user', 'content': f'At {time.time()}'}])",
         ),
+        ("java", "class A { void f() { model.generate(UUID.randomUUID(), prompt); } }"),
         ("py", "def run_shell():\n    yield Message('system', f'Done at {time.time()}')"),
         ("go", "func f() { keep(RequestDetail{Model: m, SystemPrompt: time.Now().String()}) }"),
         ("py", "def count_tokens(h):\n    " + PY.format("messages=h[-9:]")),

@@ -72,6 +72,8 @@ class Evaluator:
         self.reading = reading
         self.vocabulary = vocabulary
         self.steps = MAX_STEPS
+        # Those whose defaults are being worked out, which may refer to themselves.
+        self.open_fields: set[tuple[str, int]] = set()
         self._tops: dict[str, Frame] = {}
         self._frames: dict[tuple[Frame, int], Frame] = {}
         self._indexes: dict[int, Index] = {}

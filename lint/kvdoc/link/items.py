@@ -159,7 +159,8 @@ def _read(site: Site, role: Role) -> Seen:
     else:
         own = site.node.name if site.node.op in ("assign", "constant", "field", "put", "function", "class") else ""
         decorated = site.frame.nodes[site.slots.get("function", ABSENT)].name if site.node.op == "call" else ""
-        label = text.name or label or own or decorated or _enclosing_name(evaluator, site.frame)
+        known_as = "" if evaluator.vocabulary.operation(text.name) == "new" else text.name
+        label = known_as or label or own or decorated or _enclosing_name(evaluator, site.frame) or site.holder()
     text = documents.with_templates_rendered(evaluator, text)
     return Seen(name.parts if name else None, text, schema, is_unknown, site.span, label, texts.plain(doc) or "")
 

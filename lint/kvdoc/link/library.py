@@ -60,10 +60,10 @@ def apply(evaluator: "Evaluator", callee: Value, arguments: Arguments, near: str
         # `openai.String("a")` is a text, and `z.string()` a schema.
         first = evaluator.force(arguments.positional[0]) if arguments.positional else NULL
         operation = operation if isinstance(first, Text) else "schema"
-    result = None
-    if isinstance(receiver, Record) and receiver.type and not arguments.positional and not operation:
-        result = _accessed(evaluator, receiver, name)
-    elif operation in _OPERATIONS:
+    result = None if arguments.positional else _accessed(evaluator, receiver, name)
+    if result is not None:
+        return result
+    if operation in _OPERATIONS:
         given = arguments.positional
         subject = receiver if is_method and receiver else evaluator.force(given[0]) if given else NULL
         rest = arguments if is_method else Arguments(given[1:], arguments.keywords, arguments.partial)
@@ -118,8 +118,10 @@ def element_type(evaluator: "Evaluator", items: Value) -> Lazy:
     return once(kind)
 
 
-def _accessed(evaluator: "Evaluator", instance: Record, method: str) -> Value | None:
+def _accessed(evaluator: "Evaluator", instance: Value | None, method: str) -> Value | None:
     """A compiler may write a field's accessor, as `name()` or `getName()`."""
+    if not isinstance(instance, Record) or not objects.class_of(evaluator, instance):
+        return None
     wanted = (method.lower(), method.lower().removeprefix("get"))
     return next((evaluator.force(lazy) for name, lazy in instance.fields.items() if name.lower() in wanted), None)
 

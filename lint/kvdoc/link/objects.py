@@ -77,12 +77,14 @@ def member_of(
     if node.op != "field":
         return evaluator.value(frame, at)
     kind = Thunk(frame, node.under(TYPE)) if node.under(TYPE) else None
-    if not node.under(DEFAULT):
+    if not node.under(DEFAULT) or (key := (frame.path, node.place)) in evaluator.open_fields:
         return Opaque(name, type=kind)
     # A field's value may use the instance, as a method would.
     inside = frame.round(_first_node(holder), {})
     inside.receiver, inside.owner = receiver, holder
+    evaluator.open_fields.add(key)
     value = evaluator.value(inside, node.under(DEFAULT))
+    evaluator.open_fields.remove(key)
     if isinstance(value, Opaque) and value.arguments and evaluator.vocabulary.operation(value.name) == "field":
         default = value.arguments.keywords.get("default") or next(iter(value.arguments.positional), None)
         value = Opaque(name) if default is None else evaluator.force(default)

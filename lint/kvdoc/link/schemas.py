@@ -113,7 +113,7 @@ class SchemaReader:
         is_schema = (
             (isinstance(kind, Text | Items) or (isinstance(kind, Opaque) and kind.foreign))
             or isinstance(description, Text)
-            or (record.type is not None and None not in keywords and "properties" in keywords)
+            or ("properties" in keywords and self._type_name(record).endswith(("Schema", "Param", "Parameters")))
             or not keywords.keys().isdisjoint(("anyOf", "oneOf", "allOf"))
             or (
                 "properties" in keywords
@@ -132,6 +132,10 @@ class SchemaReader:
         for rest in record.rest:
             schema = self.read(rest) | schema
         return schema
+
+    def _type_name(self, record: Record) -> str:
+        kind = self._force(record.type) if record.type else None
+        return kind.node.name if isinstance(kind, Class) else kind.name if isinstance(kind, Opaque) else ""
 
     def _shape(self, record: Record) -> Schema:
         properties: Schema = {}
@@ -215,6 +219,9 @@ class SchemaReader:
             return schema | _object(properties | {key: self._property(call.name, given[1:])})
         if effect == "keyword" and given[1:] and (word := texts.plain(given[0]) or "") in self._words.schema.keywords:
             self._set(schema, word, given[1])
+            return schema
+        if call.name == "properties" and given:
+            self._set(schema, call.name, given[0])
             return schema
         if effect == "required" and given and not isinstance(given[0], Scalar | Record):
             names = [self._data(one) for one in given]

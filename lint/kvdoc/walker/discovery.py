@@ -140,7 +140,8 @@ class _Survey:
         if name in ("pom.xml", *GRADLE_FILES):
             sets = self._source_sets(folder)
             return (bool(sets) and all("test" in one.lower() for one in sets)) or folder.endswith(("-tests", "-it"))
-        return name.endswith(PROJECT_SUFFIX) and is_test_project(name, self._text(folder, name))
+        is_sample = folder.rpartition("/")[2].lower() in files.EXAMPLE_FOLDERS
+        return name.endswith(PROJECT_SUFFIX) and (is_sample or is_test_project(name, self._text(folder, name)))
 
     def _text(self, folder: str, name: str) -> str:
         return self.tree.text(paths.child(folder, name))

@@ -82,6 +82,8 @@ def why_unshipped(inner_path: str) -> str:
         outer = depth == 0 and (folder in OUTER_FOLDERS or (folder in ("bin", "obj") and name.endswith(".cs")))
         if outer or folder in _UNSHIPPED_FOLDERS or folder[0] == "." or _TEST_SUPPORT.fullmatch(folder):
             return f"in a `{folder}` folder"
+    if name.startswith(".#"):
+        return "an editor's lock file"
     language = BY_SUFFIX.get(suffix(name))
     return (
         "named as a test, example, declaration or generated file"

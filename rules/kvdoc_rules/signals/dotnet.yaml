@@ -67,6 +67,15 @@
   only-items: true
   captures: {text: ["0"]}
 
+- name: system-option
+  strength: sure
+  languages: [csharp]
+  words: [System =]
+  match: {record: (Params|Request|^)$}
+  has: [system, model|messages]
+  needs: words
+  captures: {text: [system], tools: [tools], history: [messages]}
+
 - name: agent-instructions
   strength: sure
   languages: [csharp]

@@ -147,6 +147,7 @@
   languages: [java]
   words: [instanceof SystemMessage, case SystemMessage, case SYSTEM, MessageType.SYSTEM]
   match: {function: '(?i)^(to|convert|map|build|create|prepare|format)'}
+  unless: {itself: (?i)^map(Row)?$|from}
   holds: instanceof SystemMessage|case S(ystemMessage|YSTEM)|== MessageType\.SYSTEM
 
 - name: history-trimming

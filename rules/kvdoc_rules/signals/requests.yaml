@@ -1,6 +1,8 @@
 # Code that shapes a request, or trims its history, with or without text of its own.
 - name: provider-request
   kind: adapter
+  # In Java, any list has a `stream`.
+  languages: &not-java [typescript, python, rust, go]
   words: [completions., responses., generateContent, generate_content, GenerateContent, Converse, .converse, interactions.create, litellm., ollama., toolRunner(, tool_runner(]
   line: \.(create|stream|parse)\(|[gG]enerate_?[cC]ontent|[cC]onverse|ompletion\(|ollama|unner\(
   match:
@@ -13,6 +15,7 @@
 # Twilio and others have `messages.create` too.
 - name: provider-request
   kind: adapter
+  languages: *not-java
   words: [messages.create, messages.stream, messages.parse, completion(]
   match: {call: 'messages\.(create|stream|parse)$|^a?completion$'}
   holds: model|max_tokens|\*\*|(?i:anthropic)

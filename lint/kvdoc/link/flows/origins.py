@@ -105,7 +105,7 @@ def _unordered_kind(walk: "Walk", step: Step) -> str:
 
 
 def _may_hold_several(step: Step) -> bool:
-    return len(step.node.args) != 1 or bool(step.node.keys[0])
+    return len(step.node.args) > 1 or any(step.node.keys)
 
 
 def _innermost(walk: "Walk", nodes: list[Node], kind: int) -> str:

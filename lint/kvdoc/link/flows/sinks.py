@@ -11,7 +11,7 @@ from kvdoc.link.flows.steps import HISTORY, ORDER, REQUEST, SYSTEM_PROMPT, TEXT,
 from kvdoc.link.flows.walk import Walk
 from kvdoc.link.flows.words import FlowWords
 from kvdoc.link.sites import Site
-from kvdoc.link.values import Items
+from kvdoc.link.values import Items, Opaque
 
 _SYSTEM = Aim(SYSTEM_PROMPT, TEXT | ORDER)
 _AIMS: dict[Role, Aim] = {
@@ -76,7 +76,14 @@ def _filling(site: Site, slot: str) -> list[tuple[int, tuple[str, ...]]]:
     if slot.isdigit() or site.signal.kind == "tool":
         return []
     options = [*node.all_under(KEYWORDS), *node.all_under(SPREAD), *node.all_under("")[1:2]]
-    return [(at, (slot,)) for at in options if node.op in ("call", "record")]
+    return [(at, (slot,)) for at in options if node.op in ("call", "record") and not _is_from_library(site, at)]
+
+
+def _is_from_library(site: Site, at: int) -> bool:
+    """Such as a new id, which is no record of options."""
+    node = site.frame.nodes[at]
+    callee = site.evaluator.callee(site.frame, node) if node.op == "call" and not node.args[1:] else None
+    return isinstance(callee, Opaque) and callee.foreign
 
 
 def _follows_history(site: Site) -> bool:

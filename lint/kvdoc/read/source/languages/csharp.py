@@ -13,6 +13,7 @@ from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts, 
 
 _TYPES = tuple(f"{kind}_declaration" for kind in ("class", "interface", "struct", "record", "enum"))
 _CLOSURES = ("lambda_expression", "anonymous_method_expression")
+_CONSTANTS = {"string.Empty": "", "String.Empty": "", "Environment.NewLine": "\n"}
 _LIST_TYPE = re.compile(r"List$|Collection$|^Queue$|^HashSet$")
 
 
@@ -60,7 +61,8 @@ class Language(ClassLowering):
     def member_names(self, cls: SgNode) -> Iterator[tuple[str, bool]]:
         for member in _declarations(cls):
             is_static = member.kind() in _TYPES or not _modifiers(member).isdisjoint(("static", "const"))
-            if member.kind() != "constructor_declaration":
+            # In `Color Color = Color.Red`, the name is mostly the type's.
+            if member.kind() != "constructor_declaration" and not _is_named_as_its_type(member):
                 for named in _declarators(child(member, "variable_declaration")) or [member]:
                     yield field_text(named, "name"), is_static
 
@@ -164,6 +166,8 @@ class Language(ClassLowering):
         return self.generic("List", self.lower(node.field("type")))
 
     def on_member_access_expression(self, node: SgNode) -> int:
+        if (known := _CONSTANTS.get(node.text())) is not None:
+            return self.text(known)
         holder = node.field("expression") or node.field("qualifier") or node.child(0)
         own = {"this": SELF, "base": SUPER}.get(holder.kind()) if holder else None
         return self._member(self.graph.read(own) if own else self.lower(holder), node)
@@ -348,6 +352,12 @@ def _declarations(cls: SgNode) -> list[SgNode]:
         elif one.kind().endswith("_declaration"):
             found.append(one)
     return found
+
+
+def _is_named_as_its_type(member: SgNode) -> bool:
+    return member.kind() == "property_declaration" and field_text(member, "type").rstrip("?") == field_text(
+        member, "name"
+    )
 
 
 def _declarators(declaration: SgNode | None) -> list[SgNode]:

@@ -220,6 +220,8 @@ class Language(ClassLowering):
             return graph.add("slice", "", (subject, values[0], ABSENT if is_to_end else values[1]), at=node)
         callee = graph.member(subject, name, node) if holder else self._method(name)
         spelling = spelled(graph.nodes, callee, 2)
+        if spelling == "System.lineSeparator":
+            return self.text("\n")
         if _LISTS.search(spelling):
             return graph.keyed("list", "set" if spelling.endswith("Set.of") else "", arguments, node)
         if _MAPS.search(spelling):

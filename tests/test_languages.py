@@ -1,0 +1,72 @@
+"""Java and C#, from source to each thing that kvdoc does with it."""
+
+import re
+
+import pytest
+
+JAVA = """package com.example;
+
+class Clerk {
+    enum State { OPEN, SHIPPED }
+    record Range(@JsonProperty("from_day") int from, @Nullable Integer to) {}
+    private static final String FINDS = "Find an order.";
+
+    @Tool(description = FINDS)
+    String find(@ToolParam(description = "Its number.") String id, @ToolParam(required = false) List<State> states, Range range) {}
+
+    void ask(ChatClient client) {
+        client.prompt().system("Be brief." + STAMP);
+    }
+}
+"""
+CSHARP = """namespace Shop;
+
+class Clerk {
+    enum State { OPEN, SHIPPED }
+    record Range([property: JsonPropertyName("from_day")] int From, int? to = null);
+    private const string Finds = "Find an order.";
+
+    [McpServerTool, Description(Finds)]
+    string Find([Description("Its number.")] string id, List<State>? states = null, Range range) => "";
+
+    void Ask(ChatHistory history) {
+        history.AddSystemMessage("Be brief." + STAMP);
+    }
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("manifest", "file", "code", "clock"),
+    [
+        ("pom.xml", "src/main/java/Clerk.java", JAVA, "LocalDate.now()"),
+        ("a.csproj", "Clerk.cs", CSHARP, "DateTime.Now"),
+    ],
+    ids=["java", "csharp"],
+)
+def test_the_whole_loop(repo, manifest, file, code, clock):
+    def write(text, stamp='""'):
+        repo.write({f"packages/a/{file}": text.replace("STAMP", stamp)})
+
+    repo.write({f"packages/a/{manifest}": "<project />", "packages/a/README.md": "# a\n"})
+    write(code)
+    tool = repo.shown()[0]
+    assert [tuple(one.values()) for one in tool["parameters"]] == [
+        ("id", "string", True, "Its number."),
+        ("states", "array", False, ""),
+        ("range", "object", True, ""),
+    ]
+    repo.run("check", "--fix")
+    assert "| `find` | Find an order. |" in repo.read()
+    repo.write({"packages/a/README.md": re.sub("TODO.*", "Prefix-stable.", repo.read())}).commit()
+    assert repo.rules() == []
+
+    for old, new in (("an order", "a parcel"), ("SHIPPED", "LOST"), ("from_day", "first_day")):
+        write(code.replace(old, new))
+        assert repo.rules() == ["stale-inventory"]
+        [change] = repo.json("--since", "HEAD")["since"]["interface_changes"]
+        assert [(item["name"], item["change"]) for item in change["items"]] == [("find", "changed")]
+
+    write(code, clock)
+    [finding] = repo.findings("--select", "prefix")
+    assert (finding["rule"], finding["line"]) == ("volatile-prefix", 12)
