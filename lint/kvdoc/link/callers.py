@@ -35,7 +35,7 @@ def calls_named(evaluator: "Evaluator", near: str, name: str) -> Iterator[tuple[
     for path in paths if len(paths) <= MAX_FILES else [near]:
         if language_of(path) is not language_of(near):
             continue
-        for route, body in reading.routes_to(path, rf"{re.escape(name)}\s*(?:[(<\[`]|::<|\?\.)"):
+        for route, body in reading.routes_to(path, name, rf"{re.escape(name)}\s*(?:[(<\[`]|::<|\?\.)"):
             evaluator.spend(len(body.nodes) // 20)
             calls = [
                 at for at, node in enumerate(body.nodes) if node.op == "call" and last_name(body.nodes, at) == name

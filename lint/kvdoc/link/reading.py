@@ -76,10 +76,20 @@ class Reading:
     def is_shipped(self, path: str) -> bool:
         return not self._store.source(path).skipped
 
-    def routes_to(self, path: str, pattern: str) -> Iterator[tuple[tuple[int, ...], Body]]:
+    def lines_matching(self, path: str, word: str, pattern: str) -> list[int]:
+        """Only the lines that have `word` are tried, since a pattern is far slower to search for than a word."""
+        text, search, starts = self.text(path), re.compile(pattern, re.MULTILINE).search, []
+        at = text.find(word)
+        while at >= 0:
+            end = text.find("\n", at) + 1 or len(text)
+            if search(text, text.rfind("\n", 0, at) + 1, end):
+                starts.append(at)
+            at = text.find(word, end)
+        return lines_at(text, starts)
+
+    def routes_to(self, path: str, word: str, pattern: str) -> Iterator[tuple[tuple[int, ...], Body]]:
         """The bodies that have a line which matches, and the function nodes that lead to each."""
-        text = self.text(path)
-        return self.routes_through(path, lines_at(text, [match.start() for match in re.finditer(pattern, text)]))
+        return self.routes_through(path, self.lines_matching(path, word, pattern))
 
     def routes_through(self, path: str, lines: list[int]) -> Iterator[tuple[tuple[int, ...], Body]]:
         if not lines:

@@ -29,7 +29,7 @@ T = TypeVar("T")
 
 HASHES_WORTH_A_WRITE = 20
 MODULES_KEPT = 2000
-TEXTS_KEPT = 64
+TEXTS_KEPT = 256
 # Code nests, and values lead to other values, far deeper than Python's default allows for.
 RECURSION_LIMIT = 15_000
 # Stands among a file's words if it passes on names that it does not spell.

@@ -158,10 +158,8 @@ class Calls:
         key = reading.owner(near), name
         if key not in self._namesakes:
             paths = reading.mentions(near, name) if _COMPOUND.search(name) else []
-            definition = re.compile(
-                rf"(?m)(?:\b(?:def|fn)|^func \(.*\)|^\s+(?:\w+ )*) ?\b{re.escape(name)}(?:<.*>)?\(.*[{{:(,]$"
-            )
-            paths = [path for path in paths[:MAX_NAMESAKE_FILES] if definition.search(reading.text(path))]
+            definition = rf"(?:\b(?:def|fn)|^func \(.*\)|^\s+(?:[\w<>?]+ )*) ?\b{re.escape(name)}(?:<.*>)?\(.*[{{:(,]$"
+            paths = [path for path in paths[:MAX_NAMESAKE_FILES] if reading.lines_matching(path, name, definition)]
             found = []
             for top in map(self._evaluator.top, paths if len(paths) <= MAX_NAMESAKES else []):
                 for at, node in enumerate(top.nodes):

@@ -100,7 +100,7 @@ class Variables:
         for path in list(paths)[:MAX_WRITING_FILES]:
             word, start = re.escape(name), r"\b" if names.language_at(path).members_in_scope else r"\."
             for route, body in evaluator.reading.routes_to(
-                path, rf"{start}{word}\b ?(?:[:+]?=[^=]|:|\[|\.\w+\()|(?<![.\w]){word}[:,]"
+                path, name, rf"{start}{word}\b ?(?:[:+]?=[^=]|:|\[|\.\w+\()|(?<![.\w]){word}[:,]"
             ):
                 for at, node in enumerate(body.nodes):
                     if node.op == "record" and name in node.keys and _type_name(body.nodes, node) in (*family, "Self"):

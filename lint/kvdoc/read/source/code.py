@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from kvdoc.read.source.lowering import Lowering
 
 MAX_LINE_LENGTH = 100 * 1024
-TREES_KEPT = 32
+TREES_KEPT = 96
 TOO_DEEP = "nests its code past the limit on depth"
 # Code that records or displays requests builds the same objects as code that sends them.
 _TELEMETRY = re.compile(r"opentelemetry|gen_ai\.|GenAI[A-Z]\w*Part|openinference|langfuse|[sS]emConv")
@@ -33,6 +33,7 @@ class CodeReader:
         self._signals = signals
         self._screen = cache(self._screen_for)
         self._parse = lru_cache(TREES_KEPT)(_parse)
+        self._shipped = lru_cache(TREES_KEPT)(_shipped)
 
     def source(self, text: str, suffix: str) -> tuple[Source, Module | None]:
         """The file is parsed only if a signal may match in it."""
@@ -62,13 +63,15 @@ class CodeReader:
     def outline(self, text: str, suffix: str) -> Module:
         """For a file that no signal matches in, but that another leads to."""
         try:
-            return _lowering(BY_SUFFIX[suffix])().lower_file(self._parse(_shipped(text, suffix), suffix))
+            return _lowering(BY_SUFFIX[suffix])().lower_file(self._parse(self._shipped(text, suffix), suffix))
         except RecursionError:
             return Module(Body([Node("unknown")]))
 
     def body(self, text: str, suffix: str, place: int) -> Body:
         try:
-            return _lowering(BY_SUFFIX[suffix])().lower_deferred(self._parse(_shipped(text, suffix), suffix), place)
+            return _lowering(BY_SUFFIX[suffix])().lower_deferred(
+                self._parse(self._shipped(text, suffix), suffix), place
+            )
         except RecursionError:
             return Body([Node("unknown")])
 
