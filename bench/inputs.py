@@ -53,6 +53,31 @@ def generate(root: Path, packages: int) -> Path:
     return commit(root)
 
 
+def one_package(root: Path, files: int) -> Path:
+    """Every tenth file has a tool, whose text is imported down a chain. The README has a quote that no file holds."""
+    rng = random.Random(files)
+    for number in range(files):
+        lines = [f"export const text = '{sentences(rng, 12)}'"]
+        lines += [
+            f"export function step{number}x{n}(a: number) {{ return '{sentences(rng, 20)}' + a }}" for n in range(12)
+        ]
+        if number % 10 == 9:
+            lines[0] = f"import {{ text }} from './{number - 1}'"
+            lines.append(
+                f"export const t = tool({{ name: 't{number}', description: text, inputSchema: z.object({{}}) }})"
+            )
+        elif number % 10:
+            lines[0] = f"export {{ text }} from './{number - 1}'"
+        target = root / "src" / str(number // 100) / f"{number}.ts"
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_text("\n".join(lines))
+    fields = "#### Token effect\n\nFixed.\n\n#### KV Cache effect\n\nPrefix-stable.\n"
+    quote = f"#### What the model sees\n\nThis.\n\n##### Text\n\n```markdown\n{sentences(rng, 40)}\n```\n\n"
+    (root / "README.md").write_text(f"# a\n\n## Model Experience\n\n### System prompt\n\n{quote}{fields}")
+    (root / "package.json").write_text('{"name": "a"}')
+    return commit(root)
+
+
 def write_log(path: Path, megabytes: int, conversations: int = 50) -> Path:
     """Interleaved conversations. About one request in fifty changes its system prompt."""
     rng = random.Random(megabytes)

@@ -19,12 +19,15 @@ KVDOC = TOOLS / "kvdoc/bin/kvdoc"
 PEERS = TOOLS / "peers/bin"
 READMES = "packages/*/*/README.md"
 HEADINGS = ["*", "## Model Experience", "*"]
-SUITES = ("corpus", "commands", "tenfold", "upstream", "scale", "trace")
+SUITES = ("corpus", "commands", "tenfold", "upstream", "repositories", "scale", "package", "trace")
 
 
 def install() -> None:
     """kvdoc is timed as a user has it: from a wheel, in an environment of its own."""
-    for name, packages in (("kvdoc", [PROJECT]), ("peers", ["rumdl", "cachelint", "promptcachelint", "pre-commit"])):
+    for name, packages in (
+        ("kvdoc", [PROJECT]),
+        ("peers", ["rumdl", "semgrep", "cachelint", "promptcachelint", "pre-commit"]),
+    ):
         if not (TOOLS / name).exists():
             subprocess.run([sys.executable, "-m", "venv", TOOLS / name], check=True)
         subprocess.run([TOOLS / name / "bin/pip", "install", "-q", *packages], check=True, capture_output=True)
@@ -38,6 +41,18 @@ def install() -> None:
 def markdownlint(root: Path) -> Job:
     program, config = TOOLS / "node_modules/.bin/markdownlint-cli2", TOOLS / "md043.markdownlint-cli2.jsonc"
     return Job("markdownlint-cli2", [program, "--config", config, READMES], root)
+
+
+def semgrep(root: Path) -> Job:
+    options = [
+        "--metrics=off",
+        "--disable-version-check",
+        "--quiet",
+        "--config",
+        Path(__file__).with_name("clock.yaml"),
+    ]
+    search_path = f"PATH={PEERS}{os.pathsep}{os.environ['PATH']}"
+    return Job("semgrep", ["env", search_path, PEERS / "semgrep", "scan", *options, "."], root)
 
 
 def rumdl(root: Path) -> Job:
@@ -78,9 +93,12 @@ def hook(root: Path, scratch: Path) -> list[Job]:
 def commands(root: Path, scratch: Path, title: str, runs: int) -> None:
     package = min(root.glob(READMES)).parent.relative_to(root)
     reports = [f"report --format {name}" for name in ("html", "markdown", "json", "svg", "shields")]
-    others = ["check --preset strict", "check --since HEAD", "check --diff", "check --format sarif", "coverage"]
+    others = ["check --preset strict", "check --since HEAD", "check --diff", "check --format sarif", "coverage", "show"]
     lines = ["check", *others, *reports, f"explain {package}"]
     compare(f"Commands on {title}, warm", [*(warm(root, line, line) for line in lines), *hook(root, scratch)], runs)
+    restore = partial(subprocess.run, ["git", "checkout", "-qf", "HEAD", "."], cwd=root, check=True)
+    compare(f"Fixing {title}", [Job("check --fix, warm", [KVDOC, "check", "--fix"], root, restore)], runs)
+    restore()
     init = cold(root, "init", "init")
     empty_cache = init.prepare
     forget = partial(subprocess.run, ["git", "clean", "-qf", ".kvdoc*"], cwd=root, check=True)
@@ -112,6 +130,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, help="a folder of READMEs; the default is 219 generated packages")
     parser.add_argument("--upstream", type=Path, help="a checkout of deepseek-ai/deepseek-harness")
+    parser.add_argument("--repositories", type=Path, nargs="+", help="other checkouts, to time beside upstream")
     parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--only", nargs="+", choices=SUITES, default=SUITES)
     options = parser.parse_args()
@@ -136,15 +155,29 @@ def main() -> None:
         if "upstream" in options.only and options.upstream:
             root = scratch / "upstream"
             subprocess.run(["git", "clone", "-q", options.upstream, root], check=True, capture_output=True)
+            # Until git has written its index in a later second, it compares the content of every file.
+            subprocess.run("sleep 1 && git update-index --refresh", shell=True, cwd=root, check=True)
             edited = warm(root, name="check, warm, one source file changed", changed="packages/*/*/src/index.ts")
-            jobs = [cold(root), cold(root, "check --ignore prefix"), warm(root), edited]
-            compare("The whole upstream checkout", [markdownlint(root), *jobs], runs)
+            since = warm(root, "check --since HEAD", changed="packages/*/*/src/index.ts")
+            compare("The whole upstream checkout, cold", [semgrep(root), cold(root), cold(root, "show")], few)
+            jobs = [warm(root), edited, since, warm(root, "show")]
+            compare("The whole upstream checkout, warm", [markdownlint(root), *jobs], runs)
+        if "repositories" in options.only and options.repositories:
+            jobs = [cold(root, name=root.name) for root in filter(None, [options.upstream, *options.repositories])]
+            compare("Other repositories, cold", jobs, few)
         if "scale" in options.only:
             roots = {size: inputs.generate(scratch / str(size), size) for size in (2000, 20000)}
             for state in (cold, warm):
                 jobs = [state(root, name=f"{size:,} packages") for size, root in roots.items()]
                 compare(f"Scale, {state.__name__}", jobs, few if state is cold else runs)
             commands(roots[2000], scratch, "2,000 packages", few)
+        if "package" in options.only:
+            roots = {size: inputs.one_package(scratch / f"one-{size}", size) for size in (2000, 20000)}
+            jobs = [cold(root, name=f"{size:,} files, cold") for size, root in roots.items()]
+            jobs += [
+                warm(root, name=f"{size:,} files, one changed", changed="src/0/0.ts") for size, root in roots.items()
+            ]
+            compare("One package, with a quote that is not found", jobs, few)
         if "trace" in options.only:
             trace(scratch, few)
 

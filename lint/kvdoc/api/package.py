@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from kvdoc.base import paths
 from kvdoc.base.model import Edit, Evidence, Fix, Ignore, Known, Span, Status
 from kvdoc.base.settings import Settings
@@ -21,6 +23,13 @@ from kvdoc.walker.layout import Layout
 
 if TYPE_CHECKING:
     from kvdoc.api.quotes import Quotes
+
+
+class Names(Struct, array_like=True, gc=False):
+    """What a package registers, and others may refer to."""
+
+    tools: list[str]
+    variables: list[str]
 
 
 class Package:
@@ -155,6 +164,10 @@ class Package:
     def tool_names(self) -> set[str]:
         return {item.name for item in self.items if item.kind == "tool" and HOLE not in item.name}
 
+    @property
+    def names(self) -> Names:
+        return Names(sorted(self.tool_names), [name for linked in self.linked.values() for name in linked.variables])
+
     def faults(self) -> Iterator[tuple[Span, str]]:
         """Each place where its source could not be read, and why."""
         for facts in (self.sources, self.linked, self.data):
@@ -225,6 +238,8 @@ class Project:
         self.rule_names = list(rule_names)
         # The folders that a sparse checkout lacks files of.
         self.sparse = sparse
+        # Those of the packages whose stored outcomes hold, which need not be linked again.
+        self.known_names: dict[str, Names] = {}
 
     def package(self, path: str) -> Package:
         return Package(self.layouts[path], self)
@@ -234,12 +249,15 @@ class Project:
 
     @cached_property
     def tools(self) -> set[str]:
-        return set(self.settings.tools).union(*(package.tool_names for package in self.packages()))
+        return set(self.settings.tools).union(*(names.tools for names in self._names))
 
     @cached_property
     def variables(self) -> set[str]:
-        registered = (linked.variables for package in self.packages() for linked in package.linked.values())
-        return set(self.settings.prompt_variables).union(*registered)
+        return set(self.settings.prompt_variables).union(*(names.variables for names in self._names))
+
+    @cached_property
+    def _names(self) -> list[Names]:
+        return [self.known_names.get(path) or self.package(path).names for path in self.layouts]
 
     @cached_property
     def catalog(self) -> Readme | None:

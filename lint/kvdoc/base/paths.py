@@ -25,6 +25,14 @@ def parent(path: str) -> str:
     return path.rpartition("/")[0] or "."
 
 
+def above(path: str) -> list[str]:
+    """The folders that hold it, from the nearest to the root."""
+    found = []
+    while path != ".":
+        found.append(path := parent(path))
+    return found
+
+
 def nearest(path: str, folders: Container[str]) -> str | None:
     """The path itself or the closest folder above it, among these."""
     while path not in folders:

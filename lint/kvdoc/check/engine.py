@@ -39,7 +39,7 @@ class Analysis:
         self.ruleset = ruleset
         self.cache = cache
         self._is_past = past
-        self.found = discover(tree, settings, place.folders)
+        self.found = discover(tree, settings, place.folders, cache)
         self._rules = [rule for rule in ruleset.rules.values() if rule.name in settings.severities]
         self.store = Store(tree, settings, cache, ruleset.folder)
         self.program = Program(self.store, self.found.layouts)
@@ -134,17 +134,18 @@ class Analysis:
     def _judged(self) -> dict[str, Outcome]:
         """Judges only the packages whose inputs differ from those of a stored outcome."""
         layouts = [self.found.outside, *self.selected.values()]
-        stored = Outcomes(self.program, self.settings, self.found.sparse)
+        stored = Outcomes(self.program, self.settings, self.found.sparse, past=self._is_past)
         stale = [layout for layout in layouts if not stored.holds(layout)]
         log.note(f"{len(stale)} of {len(layouts)} verdicts are not in the cache")
         if stale:
+            outdated = {layout.path for layout in stale}
+            self.project.known_names = {path: stored.names(path) for path in self.selected if path not in outdated}
             self.prepare(stale)
             with stage("running rules"):
                 for layout in stale:
                     package = Package(layout, self.project)
                     stored.put(package, self.judge(package))
-            if not self._is_past:
-                stored.save()
+            stored.save()
         return {layout.path: stored.outcome(layout) for layout in layouts}
 
     def judge(self, package: Package) -> Outcome:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from msgspec import Raw, Struct, msgpack
 
-from kvdoc.api.package import Package
+from kvdoc.api.package import Names, Package
 from kvdoc.base.cache import digest
 from kvdoc.base.model import Outcome
 from kvdoc.base.settings import Settings
@@ -22,20 +22,35 @@ class _Stored(Struct, array_like=True, gc=False):
     structure: str
     structural_answers: Raw
     outcome: Outcome
+    names: Names
 
 
 class Outcomes:
-    def __init__(self, program: Program, settings: Settings, sparse: set[str]) -> None:
+    def __init__(self, program: Program, settings: Settings, sparse: set[str], *, past: bool = False) -> None:
+        """A `past` state of the repository keeps apart the few outcomes in which it differs from the present."""
         self._program = program
         self._tree, self._cache = program.store.tree, program.store.cache
         self._catalog = settings.tool_catalog
-        self._key = "outcomes:" + digest(settings, sorted(sparse))
-        data = self._cache.get(self._key)
-        self._stored = msgpack.decode(data, type=dict[str, _Stored]) if data else {}
+        key = "outcomes:" + digest(settings, sorted(sparse))
+        self._key = f"past {key}" if past else key
+        self._stored = self._load(self._key)
+        self._present = self._load(key) if past else {}
+        self._holding: dict[str, _Stored] = {}
 
     def holds(self, layout: Layout) -> bool:
-        stored, program = self._stored.get(layout.path), self._program
-        if stored is None or stored.own_files != self._own_digest(layout):
+        for stored in filter(None, (self._present.get(layout.path), self._stored.get(layout.path))):
+            if self._still_holds(stored, layout):
+                self._holding[layout.path] = stored
+                return True
+        return False
+
+    def _load(self, key: str) -> dict[str, _Stored]:
+        data = self._cache.get(key)
+        return msgpack.decode(data, type=dict[str, _Stored]) if data else {}
+
+    def _still_holds(self, stored: _Stored, layout: Layout) -> bool:
+        program = self._program
+        if stored.own_files != self._own_digest(layout):
             return False
         if stored.project_files and stored.project_files != self._project_digest:
             return False
@@ -46,7 +61,10 @@ class Outcomes:
         return all(program.ask(question) == answer for question, answer in stored.answers.items())
 
     def outcome(self, layout: Layout) -> Outcome:
-        return self._stored[layout.path].outcome
+        return self._holding[layout.path].outcome
+
+    def names(self, path: str) -> Names:
+        return self._holding[path].names
 
     def put(self, package: Package, outcome: Outcome) -> None:
         own = set(package.layout.files)
@@ -61,13 +79,14 @@ class Outcomes:
             elif topic != "content" and subject != package.path:
                 # Asking whether a package is the same is far quicker than searching it again.
                 answers["package", subject, ""] = self._program.ask(("package", subject, ""))
-        self._stored[package.path] = _Stored(
+        self._stored[package.path] = self._holding[package.path] = _Stored(
             self._own_digest(package.layout),
             self._project_digest if package.consulted_project else b"",
             answers,
             self._program.structure if structural else "",
             Raw(msgpack.encode(structural)),
             outcome,
+            package.names,
         )
 
     def save(self) -> None:

@@ -214,8 +214,5 @@ class Imports:
         return named
 
 
-def _upward(folder: str) -> Iterator[str]:
-    yield folder
-    while folder != ".":
-        folder = paths.parent(folder)
-        yield folder
+def _upward(folder: str) -> list[str]:
+    return [folder, *paths.above(folder)]

@@ -88,7 +88,8 @@ class Program:
     @cached_property
     def import_names(self) -> dict[str, list[str]]:
         """The names by which the packages may be imported, and the package of each."""
-        return self._imports.package_names()
+        key = f"import names:{self.structure}"
+        return self.store.cache.remember(key, dict[str, list[str]], lambda: self._imports.package_names())
 
     def _mentions(self, package: str, word: str) -> list[str]:
         if package not in self._words:

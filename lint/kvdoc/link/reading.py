@@ -36,7 +36,7 @@ class Reading:
     def count_words(self, path: str, words: list[str]) -> int:
         """How many of them a file has. Whoever asks this of every file must depend on the whole package."""
         own = self._store.words(path)
-        return sum(f" {word} " in own for word in words)
+        return len([word for word in words if f" {word} " in own])
 
     def package(self, path: str) -> list[str]:
         """The files whose text may reach a model."""

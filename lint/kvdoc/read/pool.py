@@ -4,11 +4,12 @@ A job's only result is what it puts in the cache. Each worker takes a fixed shar
 ProcessPoolExecutor is too slow to start for a short run.
 """
 
+import gc
 import os
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
@@ -28,6 +29,7 @@ JOBS_FOR_FIRST_POOL = 40
 # Neighbouring files import the same others, so they go to one worker.
 LONGEST_RUN = 16
 MAX_WORKERS = 8
+JOBS_PER_SWEEP = 256
 PROGRESS_AFTER_SECONDS = 0.7
 
 
@@ -43,13 +45,20 @@ def spread(work: Callable[[Job], object], jobs: Sequence[Job], cache: Cache, tre
     for job in own[:1]:
         work(job)
     pipes = [_start(work, share, cache, tree) for share in shares]
-    for job in _with_progress(own[1:]):
-        work(job)
+    _do(work, _with_progress(own[1:]))
     for pipe in pipes:
         with pipe, suppress(EOFError, OSError):
             entries, ids = pipe.recv()
             cache.adopt(entries)
             tree.ids.update(ids)
+
+
+def _do(work: Callable[[Job], object], jobs: Iterable[Job]) -> None:
+    for number, job in enumerate(jobs, 1):
+        work(job)
+        # The collector is off, but linking leaves cycles behind. Only what is new since the last sweep is looked at.
+        if number % JOBS_PER_SWEEP == 0:
+            gc.collect(0)
 
 
 def _start(work: Callable[[Job], object], share: list[Job], cache: Cache, tree: Tree) -> "Connection":
@@ -71,8 +80,7 @@ def _work(
     with suppress(Exception):
         listed = dict(tree.ids)
         entries = cache.in_worker()
-        for job in share:
-            work(job)
+        _do(work, share)
         pipe.send((entries, {path: known for path, known in tree.ids.items() if known != listed[path]}))
 
 

@@ -1,6 +1,7 @@
 """Tells, by its path, what a file is to kvdoc."""
 
 import re
+from functools import cache
 
 from kvdoc.base import paths
 from kvdoc.facts.languages import BY_SUFFIX
@@ -29,13 +30,12 @@ OUTER_FOLDERS = BUILD_FOLDERS | frozenset(
 _UNSHIPPED_FOLDERS = (
     TEST_FOLDERS | FIXTURE_FOLDERS | EXAMPLE_FOLDERS | VENDOR_FOLDERS | {"generated", "__generated__", "_generated"}
 ) - {"archive"}
-_TEST_SUPPORT = re.compile(
+_TEST_SUPPORT = (
     r"_*(?:test[-_]?(?:utils?|helpers?|support|data)|mocks"
     r"|(?:unit|integration|e2e|smoke|functional|acceptance|live|standard)[-_]tests)_*"
     # A .NET test project.
     r"|.+\.(?:unit|integration|functional|e2e)?tests?(?:\..+)?"
 )
-_SOURCE_SET = re.compile(r"(?:^|/)src/(\w+)/(?:java|kotlin|resources)/")
 _DOCUMENT_NAME = re.compile(r"(?i)readme|changelog|changes\b|history\.|licen[cs]e|contributing|notice|requirements")
 # Source that kvdoc has no reader for.
 OTHER_LANGUAGES = {
@@ -72,24 +72,28 @@ def suffix(path: str) -> str:
 
 def why_unshipped(inner_path: str) -> str:
     """Why a file, given by its path inside its package, is no evidence. Empty when it is shipped."""
-    *folders, name = inner_path.lower().split("/")
-    if source_set := _SOURCE_SET.search(inner_path):
-        if re.search("(?i)test|^it$|^jmh$", source_set[1]):
-            return f"in a `src/{source_set[1]}` folder"
-        # The rest is a package's name, such as `com.example.demo`.
-        folders = folders[: inner_path[: source_set.start(1)].count("/")]
-    for depth, folder in enumerate(folders):
-        outer = depth == 0 and (folder in OUTER_FOLDERS or (folder in ("bin", "obj") and name.endswith(".cs")))
-        if outer or folder in _UNSHIPPED_FOLDERS or folder[0] == "." or _TEST_SUPPORT.fullmatch(folder):
-            return f"in a `{folder}` folder"
+    folder, _, name = inner_path.lower().rpartition("/")
+    if why := _why_not_in(folder, name.endswith(".cs")):
+        return why
     if name.startswith(".#"):
         return "an editor's lock file"
     language = BY_SUFFIX.get(suffix(name))
-    return (
-        "named as a test, example, declaration or generated file"
-        if language and re.search(language.unshipped, name)
-        else ""
-    )
+    is_named_so = language and re.search(language.unshipped, name)
+    return "named as a test, example, declaration or generated file" if is_named_so else ""
+
+
+@cache
+def _why_not_in(path: str, is_dotnet: bool) -> str:
+    if source_set := re.search(r"(?:^|/)src/(\w+)/(?:java|kotlin|resources)(?:/|$)", path):
+        if re.search("test|^it$|^jmh$", source_set[1]):
+            return f"in a `src/{source_set[1]}` folder"
+        # The rest is a package's name, such as `com.example.demo`.
+        path = path[: source_set.start()]
+    for depth, folder in enumerate(filter(None, path.split("/"))):
+        outer = depth == 0 and (folder in OUTER_FOLDERS or (is_dotnet and folder in ("bin", "obj")))
+        if outer or folder in _UNSHIPPED_FOLDERS or folder[0] == "." or re.fullmatch(_TEST_SUPPORT, folder):
+            return f"in a `{folder}` folder"
+    return ""
 
 
 def is_test_data(path: str) -> bool:

@@ -6,7 +6,7 @@ from kvdoc.facts.languages import BY_SUFFIX
 from kvdoc.walker import files
 
 
-class Layout(Struct, gc=False):
+class Layout(Struct, array_like=True, gc=False):
     """A package's files. The files outside every package have a layout too, whose path is empty."""
 
     path: str

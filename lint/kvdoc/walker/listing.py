@@ -210,6 +210,11 @@ def _is_ignored(path: str, specs: list[tuple[str, "GitIgnoreSpec"]]) -> bool:
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
+@cache
+def exclusions(patterns: tuple[str, ...]) -> "GitIgnoreSpec | None":
+    return gitignore(list(patterns)) if patterns else None
+
+
 def gitignore(lines: list[str]) -> "GitIgnoreSpec":
     """Like git, passes over a line that is no valid pattern."""
     from pathspec import GitIgnoreSpec

@@ -1,6 +1,7 @@
 """The names by which origins, and what carries them, are known. The patterns are in the rules' `flows.yaml`."""
 
 import re
+from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct, convert
@@ -9,11 +10,17 @@ from kvdoc.facts.linked import Hazard
 
 
 class Pattern:
+    """Compiled when it is first used, since one file needs few of them."""
+
     def __init__(self, source: str) -> None:
-        self._search = re.compile(source).search
+        self._source = source
+
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self._source)
 
     def __call__(self, text: str) -> bool:
-        return self._search(text) is not None
+        return self._compiled.search(text) is not None
 
 
 class Origin(Struct, rename="kebab", forbid_unknown_fields=True):
