@@ -121,3 +121,12 @@ def test_json_past_a_limit_is_refused(project, limit):
 def test_a_bomb_among_the_projects_yaml_is_named(project):
     found, [message] = statuses(project.package().write({"app.yml": BOMB + "toolOrder: *a11\n"}))
     assert found == ["documented"] and "million nodes" in message
+
+
+def test_a_value_that_leads_too_far_is_named_and_spoils_no_other(project):
+    chain = {f"{n}.ts": f"import {{ t as u }} from './{n - 1}'\nexport const t = u" for n in range(1, 3000)}
+    ask = "import { t } from './%d'\ngenerateText({ model, system: t })"
+    project.package(None, chain | {"0.ts": "export const t = 'Be brief.'", "far.ts": ask % 2999})
+    assert "unread-source" in project.rules()
+    project.package(None, {f"near{n}.ts": ask % n for n in range(300, 3000, 300)})
+    assert project.json(command="show") == project.json("--no-cache", command="show")

@@ -122,9 +122,10 @@ class Analysis:
         """Reads and links, on every core, what these packages will be asked for."""
         results = self.project.results
         with stage("reading READMEs"):
-            self.store.prepare_readmes(
-                path for layout in layouts for path in (layout.readme, *layout.translations) if path
-            )
+            readmes = [path for layout in layouts for path in (layout.readme, *layout.translations) if path]
+            # A first run will want the folders' READMEs too, and workers take time to start.
+            is_first = self.place.is_whole and not self.cache.has_history
+            self.store.prepare_readmes([*readmes, *self.found.indexes] if is_first else readmes)
         with stage("reading and linking source"):
             self.store.prepare(
                 results.of, [path for layout in layouts for path in layout.code() if not results.knows(path)]

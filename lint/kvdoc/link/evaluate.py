@@ -54,6 +54,7 @@ class Index:
 
     def __init__(self, body: Body) -> None:
         self.body = body
+        self._members: dict[int, dict[str, list[int]]] = {}
         self.owners: dict[int, int] = {}
         self.extensions: defaultdict[str, list[int]] = defaultdict(list)
         for at, node in enumerate(body.nodes):
@@ -61,6 +62,14 @@ class Index:
                 self.owners.update(dict.fromkeys(node.args, at))
                 if node.op == "extension":
                     self.extensions[node.name].append(at)
+
+    def members(self, cls: int) -> dict[str, list[int]]:
+        """A class's nodes by their key, since it may have thousands."""
+        if cls not in self._members:
+            table = self._members[cls] = {}
+            for key, at in zip(self.body.nodes[cls].keys, self.body.nodes[cls].args, strict=True):
+                table.setdefault(key, []).append(at)
+        return self._members[cls]
 
     @cached_property
     def users(self) -> dict[int, int]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kvdoc.facts.code import BASE, CONSTRUCTOR, DECORATOR, DEFAULT, TYPE, last_name
+from kvdoc.facts.code import BASE, CONSTRUCTOR, DECORATOR, DEFAULT, TYPE, Node, last_name
 from kvdoc.facts.languages import language_of
 from kvdoc.link.values import Arguments, Choice, Class, Closure, Frame, Lazy, Opaque, Record, Thunk, Value
 
@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 MAX_BASES = 12
 MAX_TYPE_STEPS = 8
 _GETTERS = ("property", "cached_property")
+
+
+def _under(evaluator: "Evaluator", cls: Class, key: str) -> list[int]:
+    return evaluator.index(cls.frame).members(cls.at).get(key, [])
 
 
 def lineage(evaluator: "Evaluator", start: Class, wanted: str = "") -> Iterator[Class]:
@@ -28,7 +32,7 @@ def lineage(evaluator: "Evaluator", start: Class, wanted: str = "") -> Iterator[
         relatives = [cls.node.under(TYPE)] if cls.node.op == "extension" else []
         if cls.node.op == "class" or cls is start:
             pending[:0] = _extensions(evaluator, cls, wanted)
-        for at in [*relatives, *cls.node.all_under(BASE)]:
+        for at in [*relatives, *_under(evaluator, cls, BASE)]:
             if base := as_class(evaluator, evaluator.value(cls.frame, at)):
                 pending.append(base)
 
@@ -40,7 +44,7 @@ def _extensions(evaluator: "Evaluator", cls: Class, wanted: str) -> list[Class]:
     found = _extensions_in(evaluator, path, name)
     # Where classes are declared whole, one that has parts says so in each.
     is_whole = bool(language.declares_classes) and not found
-    if not wanted or is_whole or any(wanted in one.node.keys for one in [cls, *found]):
+    if not wanted or is_whole or any(_under(evaluator, one, wanted) for one in [cls, *found]):
         return found
     reading = evaluator.reading
     near = set(reading.code_in(path, path.rpartition("/")[0] or ".")) if language.scope == "folder" else None
@@ -58,8 +62,8 @@ def _extensions_in(evaluator: "Evaluator", path: str, name: str) -> list[Class]:
 
 def find_member(evaluator: "Evaluator", cls: Class, name: str, *, inherited: bool = False) -> tuple[Class, int] | None:
     for holder in lineage(evaluator, cls, name):
-        if (at := holder.node.under(name)) and not (inherited and holder is cls):
-            return holder, at
+        if (found := _under(evaluator, holder, name)) and not (inherited and holder is cls):
+            return holder, found[0]
     return None
 
 
@@ -80,7 +84,7 @@ def member_of(
     if not node.under(DEFAULT) or (key := (frame.path, node.place)) in evaluator.open_fields:
         return Opaque(name, type=kind)
     # A field's value may use the instance, as a method would.
-    inside = frame.round(_first_node(holder), {})
+    inside = frame.round(_first_node(frame, node), {})
     inside.receiver, inside.owner = receiver, holder
     evaluator.open_fields.add(key)
     value = evaluator.value(inside, node.under(DEFAULT))
@@ -93,7 +97,7 @@ def member_of(
 
 def overload(evaluator: "Evaluator", function: Closure, arguments: Arguments | None) -> Closure:
     """Of the methods of one name, the first that takes as many arguments as it is given."""
-    namesakes = function.owner.node.all_under(function.node.name) if function.owner and arguments else []
+    namesakes = _under(evaluator, function.owner, function.node.name) if function.owner and arguments else []
     if arguments is None or len(namesakes) < 2 or function.at not in namesakes:
         return function
     given, frame = len(arguments.positional) + len(arguments.keywords), function.frame
@@ -106,11 +110,10 @@ def overload(evaluator: "Evaluator", function: Closure, arguments: Arguments | N
     return function
 
 
-def _first_node(cls: Class) -> int:
-    """Where the nodes of a class's own members start: after whatever was bound last before them."""
-    nodes = cls.frame.nodes
-    at = min(cls.node.args)
-    while at > 1 and nodes[at - 1].op not in ("assign", "constant", "class"):
+def _first_node(frame: Frame, field: Node) -> int:
+    """Where the nodes of a field's default start: after whatever was bound or declared last before them."""
+    at = field.under(DEFAULT)
+    while at > 1 and frame.nodes[at - 1].op not in ("assign", "constant", "class", "field"):
         at -= 1
     return at
 

@@ -1,6 +1,7 @@
 """Reads one source file."""
 
 import re
+import sys
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -65,6 +66,8 @@ class CodeReader:
         try:
             return _lowering(BY_SUFFIX[suffix])().lower_file(self._parse(self._shipped(text, suffix), suffix))
         except RecursionError:
+            if not _is_files_fault():
+                raise
             return Module(Body([Node("unknown")]))
 
     def body(self, text: str, suffix: str, place: int) -> Body:
@@ -73,6 +76,8 @@ class CodeReader:
                 self._parse(self._shipped(text, suffix), suffix), place
             )
         except RecursionError:
+            if not _is_files_fault():
+                raise
             return Body([Node("unknown")])
 
     def _lower(self, text: str, suffix: str, signals: dict[int, Signal], lines: list[int]) -> tuple[Module, list[str]]:
@@ -89,6 +94,13 @@ class CodeReader:
     def _screen_for(self, language: str) -> Screen:
         numbered = enumerate(self._signals)
         return Screen({number: signal for number, signal in numbered if language in (signal.languages or [language])})
+
+
+def _is_files_fault() -> bool:
+    """A value that leads through thousands of files may have used up the stack, and this file's facts are kept."""
+    from traceback import walk_stack
+
+    return len(list(walk_stack(None))) < sys.getrecursionlimit() // 2
 
 
 def _parse(text: str, suffix: str) -> "SgNode":
