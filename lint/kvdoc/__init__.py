@@ -1,3 +1,3 @@
 """A documentation linter for repositories that build LLM agents."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -1,15 +1,18 @@
 """What a run found, in the form that every report reads."""
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from kvdoc.base.model import Coverage, Finding, Known, Outcome, Severity
 from kvdoc.check import baseline
-from kvdoc.check.changes import ItemChange
 from kvdoc.check.engine import Analysis
-from kvdoc.check.since import Since, compare
 from kvdoc.walker.listing import commit_tree
+
+if TYPE_CHECKING:
+    from kvdoc.check.changes import ItemChange
+    from kvdoc.check.since import Since
 
 
 class Result(Struct):
@@ -20,7 +23,7 @@ class Result(Struct):
     findings: list[Finding]
     known: list[Finding]
     fixed: list[Known]
-    since: Since | None
+    since: "Since | None"
     # What the next commit changes, for a run on the index.
     staged: "list[ItemChange]" = []
     # The severities that fail the run.
@@ -38,6 +41,8 @@ def conclude(analysis: Analysis, known: list[Known], ref: str | None, *, uses_ba
     result = Result(analysis, coverage, analysis.outcomes, findings, comparison.known, comparison.fixed, None)
     if ref is not None:
         base_tree = commit_tree(analysis.place, ref)
+        from kvdoc.check.since import compare
+
         result.since, base = compare(analysis, base_tree, ref)
         old = Counter(map(_verdict, _findings_then(base, uses_baseline=uses_baseline)))
         base_tree.close()

@@ -4,21 +4,21 @@ An item's text is marked: control characters, which no source text keeps, set of
 """
 
 import hashlib
-import json
 import re
 from typing import Any, Literal
 
 from msgspec import Struct
 
+from kvdoc.base import patterns
 from kvdoc.base.model import Span
 from kvdoc.base.tokens import tokens_in
 
 ItemKind = Literal["tool", "prompt", "message", "adapter", "history"]
 TEXT_KINDS: tuple[ItemKind, ...] = ("tool", "prompt", "message")
 HOLE, HOLE_END, EITHER, OR, EITHER_END = "\0\1\2\3\4"
-MARKS = re.compile("[\0-\4]")
-_NAMED_HOLE = re.compile("\0([^\0-\4]*)\1")
-_INNERMOST_CHOICE = re.compile("\2([^\2\4]*)\4")
+MARKS = patterns.lazy("[\0-\4]")
+_NAMED_HOLE = patterns.lazy("\0([^\0-\4]*)\1")
+_INNERMOST_CHOICE = patterns.lazy("\2([^\2\4]*)\4")
 DIGEST_LENGTH = 6
 
 
@@ -53,13 +53,13 @@ class Item(Struct, frozen=True, array_like=True):
         """Of its longest form, and without what fills its holes."""
         if self.kind != "tool":
             return tokens_in(longest(self.text))
-        return tokens_in(json.dumps(_with_text(self._definition, longest), ensure_ascii=False, separators=(",", ":")))
+        return tokens_in(_compact(_with_text(self._definition, longest), ensure_ascii=False))
 
     @property
     def digest(self) -> str:
         """Covers all that the model sees, and nothing else. READMEs store it, so its recipe may not change."""
         seen = _with_text(self._definition if self.kind == "tool" else self.text, unnamed)
-        return hashlib.sha256(json.dumps(seen, separators=(",", ":")).encode()).hexdigest()[:DIGEST_LENGTH]
+        return hashlib.sha256(_compact(seen, ensure_ascii=True).encode()).hexdigest()[:DIGEST_LENGTH]
 
     @property
     def _definition(self) -> dict[str, Any]:
@@ -92,6 +92,12 @@ def longest(text: str) -> str:
 
 def shown_schema(schema: Any) -> Any:
     return _with_text(schema, shown)
+
+
+def _compact(value: Any, *, ensure_ascii: bool) -> str:
+    import json
+
+    return json.dumps(value, ensure_ascii=ensure_ascii, separators=(",", ":"))
 
 
 def _first_choice(choice: re.Match[str]) -> str:

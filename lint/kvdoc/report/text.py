@@ -8,7 +8,6 @@ from kvdoc.base.model import Finding, Span
 from kvdoc.base.prose import count
 from kvdoc.base.settings import BASELINE_NAME
 from kvdoc.check.result import Result
-from kvdoc.report import changes
 from kvdoc.report.terminal import Paint
 from kvdoc.walker.tree import Tree
 
@@ -60,9 +59,13 @@ def finding_lines(finding: Finding, places: Places, paint: Paint) -> Iterator[st
 def summary(result: Result, paint: Paint) -> Iterator[str]:
     if result.since:
         yield f"{count(len(result.since.changed), 'package')} changed since {paint(result.since.ref)}."
-        yield from changes.render(result.since, paint)
+        from kvdoc.report.changes import render as render_changes
+
+        yield from render_changes(result.since, paint)
     if result.staged:
-        yield paint(changes.staged_line(result.staged), "warning")
+        from kvdoc.report.changes import staged_line
+
+        yield paint(staged_line(result.staged), "warning")
     errors, warnings = result.errors, len(result.findings) - result.errors
     tally = [count(number, noun) for number, noun in ((errors, "error"), (warnings, "warning")) if number]
     verdict = (

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from msgspec import Raw, Struct, msgpack
 
-from kvdoc.base import paths
+from kvdoc.base import paths, patterns
 from kvdoc.base.cache import Cache, digest
 from kvdoc.base.settings import Settings
 from kvdoc.facts.languages import BY_SUFFIX
@@ -18,13 +18,15 @@ from kvdoc.walker.manifests import (
 from kvdoc.walker.survey import CONTAINERS, Survey, readme_in
 from kvdoc.walker.tree import Tree
 
-_TOOLING = re.compile(r"(?:script|tools|bin|ci|hack|xtask)/|[^/]*(?:config|rc|shared|workspace|file)\.\w+$|setup\.py$")
+_TOOLING = patterns.lazy(
+    r"(?:script|tools|bin|ci|hack|xtask)/|[^/]*(?:config|rc|shared|workspace|file)\.\w+$|setup\.py$"
+)
 _READ_SUFFIXES = frozenset([*BY_SUFFIX, *files.TEXT_SUFFIXES])
 _LANGUAGES = (
     "ar|bg|bn|cn|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|ms|nb|nl|no|pl|pt|ro|ru|sk|sr|sv|sw|ta|th|tr|tw"
     "|uk|ur|vi|zh|chs|cht"
 )
-_TRANSLATION = re.compile(rf"readme[._-](?:{_LANGUAGES})(?:[_-]?(?:[a-z]{{2}}|han[st]))?\.md")
+_TRANSLATION = patterns.lazy(rf"readme[._-](?:{_LANGUAGES})(?:[_-]?(?:[a-z]{{2}}|han[st]))?\.md")
 
 
 class Discovery(Struct):

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from kvdoc.base import paths
+from kvdoc.base import paths, patterns
 from kvdoc.facts.languages import BY_SUFFIX
 
 TEMPLATE_SUFFIXES = frozenset(["j2", "jinja", "jinja2", "hbs", "mustache", "tmpl", "tpl", "gotmpl", "prompty", "st"])
@@ -36,7 +36,7 @@ _TEST_SUPPORT = (
     # A .NET test project.
     r"|.+\.(?:unit|integration|functional|e2e)?tests?(?:\..+)?"
 )
-_DOCUMENT_NAME = re.compile(r"(?i)readme|changelog|changes\b|history\.|licen[cs]e|contributing|notice|requirements")
+_DOCUMENT_NAME = patterns.lazy(r"(?i)readme|changelog|changes\b|history\.|licen[cs]e|contributing|notice|requirements")
 # Source that kvdoc has no reader for.
 OTHER_LANGUAGES = {
     "groovy": "Groovy",

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import DecodeError, json
 
+from kvdoc.base import patterns
+
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
@@ -18,7 +20,7 @@ TYPESCRIPT_CONFIG = "tsconfig.json"
 # A package.json with no other keys only tells Node how to load its folder.
 _STUB_KEYS = frozenset(["type", "main", "module", "types", "typings", "sideEffects", "browser", "exports", "private"])
 # A string, which stays, or what TypeScript allows in its JSON and no parser does: a comment or a trailing comma.
-_LENIENCE = re.compile(r'("(?:[^"\\]|\\.)*+")|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|,(?=\s*+[}\]])')
+_LENIENCE = patterns.lazy(r'("(?:[^"\\]|\\.)*+")|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|,(?=\s*+[}\]])')
 
 
 def parsed(name: str, text: str) -> dict[str, Any]:

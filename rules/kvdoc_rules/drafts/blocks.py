@@ -3,6 +3,7 @@
 import html
 import re
 
+from kvdoc.base import patterns
 from kvdoc.base.prose import count
 from kvdoc.facts.items import HOLE, TEXT_KINDS, Item, ItemKind, hole_names, shown, unnamed
 
@@ -16,7 +17,7 @@ NOTHING = "None."
 # A table's rows cannot be wrapped, and markdownlint's defaults would refuse them.
 _LINT_OFF = "<!-- markdownlint-capture --><!-- markdownlint-disable MD013 MD033 -->"
 _LINT_ON = "<!-- markdownlint-restore -->"
-_FRAME = re.compile(r"\s*(<!-- markdownlint.*|</?details>|<summary>.*</summary>|[ |:-]*|None\.)\s*")
+_FRAME = patterns.lazy(r"\s*(<!-- markdownlint.*|</?details>|<summary>.*</summary>|[ |:-]*|None\.)\s*")
 
 
 def markers(name: str, content: list[str]) -> list[str]:

@@ -1,11 +1,10 @@
 """Where the text that --fix writes goes."""
 
-import re
-
+from kvdoc.base import patterns
 from kvdoc.facts.readme import CHAPTER_LEVEL, Readme
 
 LIMITATIONS = "## Known Limitations and Deferred Work"
-_CLOSING_TITLE = re.compile(r"(?i)\W*(licen[cs](e|es|ing)|许可证?|开源协议)\b")
+_CLOSING_TITLE = patterns.lazy(r"(?i)\W*(licen[cs](e|es|ing)|许可证?|开源协议)\b")
 
 
 def place_for_section(readme: Readme, lines: list[str]) -> int:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kvdoc.api.package import Package
+from kvdoc.base import patterns
 from kvdoc.facts.readme import SEES, Block, Readme
 
 # Words by which a section speaks of each kind of item.
@@ -16,14 +17,14 @@ MENTIONS = {
     "message": r"(?i)\b(message|reminder|notice|turn)s?\b|消息",
 }
 _NAME = r"\[?`[A-Za-z][\w.-]*`(?:\]\([^()\s]*\))?"
-_LIST = re.compile(rf"{_NAME}(?:(?:,? (?:and|or) |, ?| ?/ ?|、){_NAME})*")
-_SAYS_TOOL_AFTER = re.compile(
+_LIST = patterns.lazy(rf"{_NAME}(?:(?:,? (?:and|or) |, ?| ?/ ?|、){_NAME})*")
+_SAYS_TOOL_AFTER = patterns.lazy(
     r"(?:\]\([^()\s]*\))? ?(?:tools?\b(?![ -](?:call|result|output|message|block|choice|card|name))|schemas?\b|工具)"
     r"|[^.;`]{0,60}\bthat tool\b"
 )
-_SAYS_TOOL_BEFORE = re.compile(r"(?i)\b(?:the tools?|tools?:|tools? (?:named|called)|tools are|tools —) ?$")
+_SAYS_TOOL_BEFORE = patterns.lazy(r"(?i)\b(?:the tools?|tools?:|tools? (?:named|called)|tools are|tools —) ?$")
 # A sentence that speaks of somebody else's tools, of a made-up one, or of one that is gone.
-_HEDGE = re.compile(
+_HEDGE = patterns.lazy(
     r"(?i)\b(host|provider|built-in|native|external|third-party|remote|upstream|server-side|caller|client|user)"
     r"('s|s'|-\w+)? (own )?$"
     r"|\b(e\.g\.|such as|for example|like|no longer|former|removed|no|not|without|if|when)\b[^.;]{0,60}$"

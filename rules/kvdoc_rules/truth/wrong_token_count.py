@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
+from kvdoc.base import patterns
 from kvdoc.base.model import Finding, Related
 from kvdoc.base.prose import count
 from kvdoc.facts.items import HOLE, TEXT_KINDS, Item, shown
@@ -11,9 +12,9 @@ from kvdoc_rules.truth.mentions import MENTIONS, line_in
 
 TIMES = 3
 TOKENS_OUT = 100
-_FIGURE = re.compile(r"(?i)(?<![\w.,–-])(\d{1,3}(?:[, ]\d{3})+|\d{1,9}(?:\.\d+)?)\s?(k)?[ -]?(?:个 ?)?tokens?\b")
+_FIGURE = patterns.lazy(r"(?i)(?<![\w.,–-])(\d{1,3}(?:[, ]\d{3})+|\d{1,9}(?:\.\d+)?)\s?(k)?[ -]?(?:个 ?)?tokens?\b")
 # A figure in such a sentence is a limit, or the cost of something that varies.
-_NOT_FIXED = re.compile(
+_NOT_FIXED = patterns.lazy(
     r"(?i)\b(cap(s|ped)?|max\w*|most|least|up to|limit\w*|budget\w*|threshold|under|over|below|above|than|between|to \d"
     r"|results?|outputs?|responses?|repl(y|ies)|grows?|extra|more|per (?!request|turn|tool|schema)"
     r"|window|default\w*|saves?)\b|[<>≤≥]|上限|最多"

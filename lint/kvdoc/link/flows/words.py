@@ -1,26 +1,19 @@
 """The names by which origins, and what carries them, are known. The patterns are in the rules' `flows.yaml`."""
 
-import re
-from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct, convert
 
+from kvdoc.base import patterns
 from kvdoc.facts.linked import Hazard
 
 
 class Pattern:
-    """Compiled when it is first used, since one file needs few of them."""
-
     def __init__(self, source: str) -> None:
-        self._source = source
-
-    @cached_property
-    def _compiled(self) -> re.Pattern[str]:
-        return re.compile(self._source)
+        self._pattern = patterns.lazy(source)
 
     def __call__(self, text: str) -> bool:
-        return self._compiled.search(text) is not None
+        return self._pattern.search(text) is not None
 
 
 class Origin(Struct, rename="kebab", forbid_unknown_fields=True):

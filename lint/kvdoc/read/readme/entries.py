@@ -1,9 +1,9 @@
 """Groups a run of blocks into entries and fields."""
 
-import re
 from collections import defaultdict
 from itertools import pairwise
 
+from kvdoc.base import patterns
 from kvdoc.facts.readme import FIELDS, Block, Entry, Field, is_in_other_chapter
 from kvdoc.read.readme.labels import without_markup
 from kvdoc.read.readme.names import Names
@@ -12,12 +12,12 @@ from kvdoc.read.readme.names import Names
 LABEL_LEVEL = 4
 
 _EXACT = ("canonical", "translation", "alias")
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = patterns.lazy(
     r"(?i)[\W_]*(?:(?:todo|tbd|tba|tbc|fixme|wip|xxx|coming soon|to be (?:done|determined|written|documented)"
     r"|placeholder|待补充|待定|待完善)[\W_]*)?\Z"
     r"|[*_\[(]*(?-i:TODO|TBD|FIXME|[Tt]odo(?=:))[*_\])]*(?:\s*[:：(—–]|\s+-|\s+(?:fill|write|describe|document|add)\b)"
 )
-_LONE_LETTER = re.compile(r"[\W_]{0,9}[A-Za-z][\W_]{0,9}")
+_LONE_LETTER = patterns.lazy(r"[\W_]{0,9}[A-Za-z][\W_]{0,9}")
 
 
 def group(blocks: list[Block], names: Names, *, in_section: bool) -> tuple[list[Block], list[Entry]]:

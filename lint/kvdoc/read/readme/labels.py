@@ -3,24 +3,27 @@
 import re
 from collections.abc import Iterator
 
+from kvdoc.base import patterns
 from kvdoc.facts.readme import SECTION, Block, Markup
 from kvdoc.read.readme.names import Names
 
-COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-TAG = re.compile(
+COMMENT = patterns.lazy(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+TAG = patterns.lazy(
     r"(?i)</?(?:a|br|hr|p|div|span|details|summary|b|i|em|strong|[duo]l|li|d[td]|img|table|t[rdh]|thead|tbody)\b[^<>]*>"
     r"|&nbsp;"
 )
-_HTML_OPENERS = re.compile(r"\s*((?:<(?:tr|t[dh]|li|p|dt)\b[^<>]{0,200}>\s*)*)")
-_VERB = re.compile(r"(?:is|are|and|or|says|means|describes|should|must|fields?)\b|,")
-_INLINE_LABEL = re.compile(
+_HTML_OPENERS = patterns.lazy(r"\s*((?:<(?:tr|t[dh]|li|p|dt)\b[^<>]{0,200}>\s*)*)")
+_VERB = patterns.lazy(r"(?:is|are|and|or|says|means|describes|should|must|fields?)\b|,")
+_INLINE_LABEL = patterns.lazy(
     r"(?:[^\w*_<|`\[#]{0,6}(?:\*\*|__|<(?:b|strong)>|\*|_)(?P<bold>[^*_\n]{1,80}?)(?:\*\*|__|</(?:b|strong)>|\*|_)"
     r"(?P<mark>\s*[:：—–.。]|(?<!:\*\*)\s+-+(?=\s))?"
     r"|(?P<plain>[^:：—–|`\[\n]{4,40}?(?=[:：—–]| - |</(?:t[dh]|dt)>)|#[^\n]{4,40}$)(?:[:：—–]| - )?)\s*"
 )
-_LINK_DEFINITION = re.compile(r"(?:\[[^\]\n]+\]:[ \t]*\S+(?:[ \t]+[\"'(].*)?(?:\n|\Z))+")
-_HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(.{0,400}?)</h\1>|<summary\b[^<>]*>(.{0,400}?)</summary>", re.I | re.S)
-_DELIMITER_ROW = re.compile(r"[ |:]*+-[ |:-]*")
+_LINK_DEFINITION = patterns.lazy(r"(?:\[[^\]\n]+\]:[ \t]*\S+(?:[ \t]+[\"'(].*)?(?:\n|\Z))+")
+_HTML_HEADING = patterns.lazy(
+    r"<h([1-6])\b[^<>]*>(.{0,400}?)</h\1>|<summary\b[^<>]*>(.{0,400}?)</summary>", re.I | re.S
+)
+_DELIMITER_ROW = patterns.lazy(r"[ |:]*+-[ |:-]*")
 
 
 def with_labels(blocks: list[Block], lines: list[str], names: Names) -> list[Block]:

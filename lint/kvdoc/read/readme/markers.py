@@ -1,10 +1,9 @@
 """Finds the generated blocks of a README."""
 
-import re
-
+from kvdoc.base import patterns
 from kvdoc.facts.readme import Block, Generated
 
-_MARKER = re.compile(r"(?i)\s*<!--\s*kvdoc\s*:\s*(?:begin\b\s*(\S*?)|(end)\b[^>]*?)\s*-->\s*")
+_MARKER = patterns.lazy(r"(?i)\s*<!--\s*kvdoc\s*:\s*(?:begin\b\s*(\S*?)|(end)\b[^>]*?)\s*-->\s*")
 
 
 def fold_generated(leaves: list[Block], lines: list[str]) -> tuple[list[Block], list[Generated]]:

@@ -4,17 +4,18 @@ import re
 import unicodedata
 from typing import Any
 
+from kvdoc.base import patterns
 from kvdoc.facts.readme import CACHE, FIELDS, SECTION, TOKENS, Spelling
 
 Recognised = tuple[tuple[str, ...], Spelling]
 UNKNOWN: Recognised = ((), "")
 LONGEST_NAME = 200
 
-_MARKUP = re.compile(r"<[^<>]*>|\{:? ?#[^{}]*\}|\]\([^()]*\)|:[a-z_]+:|&#?\w+;")
-_NUMBERING = re.compile(r"^\W*(?:\d[\d.]*\ufe0f?\u20e3?|[ivx]+[.)]|[a-z][.)]|[一二三四五六七八九十]+[、.)])")
-_OTHER_TAG = re.compile(r"(?i)<(?!/?(?:a|b|i|em|strong|span|code|br)\b)")
-_NOT_A_LETTER = re.compile(r"[\W_]+")
-_SEPARATOR = re.compile(r"[/|()\[\]·:,&+、—–]| - | and ")
+_MARKUP = patterns.lazy(r"<[^<>]*>|\{:? ?#[^{}]*\}|\]\([^()]*\)|:[a-z_]+:|&#?\w+;")
+_NUMBERING = patterns.lazy(r"^\W*(?:\d[\d.]*\ufe0f?\u20e3?|[ivx]+[.)]|[a-z][.)]|[一二三四五六七八九十]+[、.)])")
+_OTHER_TAG = patterns.lazy(r"(?i)<(?!/?(?:a|b|i|em|strong|span|code|br)\b)")
+_NOT_A_LETTER = patterns.lazy(r"[\W_]+")
+_SEPARATOR = patterns.lazy(r"[/|()\[\]·:,&+、—–]| - | and ")
 
 
 def normalise(text: str) -> str:
