@@ -15,6 +15,13 @@ HELPER = f"export const makeTool = (name) => ({{ name, description: 'Find an ord
 
 # signal, suffix, code, items
 SAMPLES = [
+    ("tool-decorator", "java", 'import com.google.adk.*; class A { @Schema(description = "Find an order.") void find(@Schema(name = "id", description = "Its number.") String n) {} }', [FIND]),
+    ("tool-decorator", "java", 'class A { @Tool("Find an order.") void find(@ToolArg(description = "Numbers.") String... id) {} }', [FIND]),
+    ("tool-by-position", "java", 'class A extends BaseTool { A() { super("find", "Find an order."); } }', ["tool find: Find an order. ()"]),
+    ("server-prompt", "java", f'import a.mcp.*; class A {{ @Prompt PromptMessage ask() {{ return PromptMessage.withUserRole(new TextContent("{RULE}")); }} }}', [f"message ask: {RULE}"]),
+    ("prompt-text", "java", 'class A { String ask() { var b = new StringBuilder(); b.append("You are an agent."); b.append(" Do ").append(job); return b.toString(); } }', ["prompt ask: You are an agent. Do <job>"]),
+    ("prompt-text", "py", 'def ask():\n    text = "You are an agent."\n    text += " Be kind."\n    return text', ["prompt ask: You are an agent. Be kind."]),
+    ("prompt-file", "py", 'x = yaml.safe_load(files("a.prompts").joinpath("all.yaml").read_text())', [f"prompt all.yaml: {RULE}\nBe kind."]),
     ("tool-decorator", "java", 'class A { @Tool("Find an order.") String find(@P("Its number.") String id, @ToolMemoryId int who) {} }', [FIND]),
     ("tool-decorator", "java", 'class A { @Tool(name = "find", description = "Find an order.") String a(String id, ToolContext c) {} }', [FIND]),
     ("tool-decorator", "java", 'class A { @McpTool(description = "Find an order.") String find(McpSyncServerExchange e, String id) {} }', [FIND]),
@@ -38,7 +45,7 @@ SAMPLES = [
     ("system-method", "java", IN_JAVA % f'MessageCreateParams.builder().system("{RULE}")', [f"prompt ask: {RULE}"]),
     ("system-method", "java", IN_JAVA % f'ChatCompletionCreateParams.builder().addDeveloperMessage("{RULE}")', [f"prompt ask: {RULE}"]),
     ("injected-message", "java", IN_JAVA % f'UserMessage.from("{RULE}")', [f"message ask: {RULE}"]),
-    ("server-prompt", "java", f'class A {{ @McpPrompt(name = "a") String ask() {{ return "{RULE}"; }} }}', [f"message ask: {RULE}"]),
+    ("server-prompt", "java", f'import a.mcp.*; class A {{ @McpPrompt(name = "a") String ask() {{ return "{RULE}"; }} }}', [f"message ask: {RULE}"]),
     ("guardrail", "java", IN_JAVA % "reprompt(why, text)", []),
     ("provider-request", "java", IN_JAVA % "ChatRequest.builder().messages(all).build()", []),
     ("provider-request", "java", IN_JAVA % "ChatClient.create(m).prompt().messages(all).call().content()", []),
@@ -166,6 +173,7 @@ SAMPLES = [
 
 # signal, suffix, code
 NEAR_MISSES = [
+    ("system-option", "cs", IN_CSHARP % 'db.Save(new CallLogModel { SystemInstruction = $"The script was run at {DateTime.UtcNow}" })'),
     ("tool-decorator", "java", 'class A { @ToolTip("Find an order.") void find() {} }'),
     ("tool-decorator", "cs", '[McpServerToolType] class A { [Description("Find an order.")] void Find() {} }'),
     ("prompt-annotation", "java", '/** Use @SystemMessage("Be brief.") here. */ class A {}'),

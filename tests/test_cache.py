@@ -98,3 +98,64 @@ def test_spawned_workers_give_the_same_result(large, monkeypatch):
     monkeypatch.setattr("kvdoc.read.pool.FORKS", False)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: {0, 1})
     assert large.json("--no-cache") == expected
+
+
+def after(project, files):
+    """What is shown and found after an edit, which must not depend on the cache."""
+    project.write(files)
+    for command in ("show", "check"):
+        assert project.json(command=command) == project.json("--no-cache", command=command)
+    return project
+
+
+def test_a_tool_that_another_package_loads_from_json(project):
+    project.package(FULL.replace("`lookup` tool", "`lookup` and `cancel` tools"))
+    project.package(None, {"a.ts": "import t from './t.json'\ntool({ name: t.name, description: 'Stop it.' })"}, "b")
+    for name, found in (("cancel", False), ("abort", True)):
+        assert ("unknown-tool" in after(project, {"packages/b/t.json": json.dumps({"name": name})}).rules()) is found
+
+
+def test_an_exclusion_that_is_lifted(project):
+    code = 'import "x.org/a/texts"\nvar t = mcp.NewTool("a", mcp.WithDescription(texts.D))'
+    project.write({"go.mod": "module x.org/a", "a.go": code, "texts/t.go": 'const D = "Find it."'})
+    for config, text in (("exclude: [texts/]", "<D>"), ("exclude: []", "Find it.")):
+        assert after(project, {".kvdoc.yaml": config}).items(".") == [f"tool a: {text} ()"]
+
+
+def test_an_alias_in_an_extended_config(project):
+    files = {f"{name}.ts": f"export const D = 'Find {name}.'" for name in "xy"}
+    code = "import { D } from 'words'\nconst t = tool({ description: D })"
+    project.package(None, files | {"a.ts": code, "tsconfig.json": '{"extends": "./base.json"}'})
+    for name in "xy":
+        base = json.dumps({"compilerOptions": {"paths": {"words": [name]}}})
+        assert after(project, {"packages/a/base.json": base}).items() == [f"tool t: Find {name}. ()"]
+
+
+def test_a_manifest_that_changes_what_is_a_package(project):
+    project.package().write({"b/src/lib.rs": ""})
+    for text, found in (("[workspace]", False), ("[package]", True)):
+        assert ("b" in after(project, {"b/Cargo.toml": text}).statuses()) is found
+    assert "b" not in after(project, {".kvdoc.yaml": "packages: [packages/*]"}).statuses()
+
+
+def test_the_configs_signals_and_aliases_are_part_of_the_key(project):
+    project.package(FULL.replace("Token effect", "Cost"), "addSkill('pack')")
+    assert after(project, {}).statuses() == {"packages/a": "incomplete"} and project.items() == []
+    config = "aliases: {Token effect: [Cost]}\nsignals: [{language: typescript, kind: tool, pattern: addSkill($NAME)}]"
+    assert after(project, {".kvdoc.yaml": config}).statuses() == {"packages/a": "documented"}
+    assert project.items() == ["tool pack:  ()"]
+
+
+def test_a_second_run_does_no_work(repo):
+    def work(*options):
+        return [line[7:] for line in repo.run("check", "-v", *options).err.splitlines() if " took " not in line]
+
+    repo.package(None, "import { T } from 'b'\ngenerateText({ model, system: T })")
+    repo.package(None, "export const T = 'Be brief.'", "b").package(name="c").commit().run("check")
+    assert work() == ["0 of 4 verdicts are not in the cache"]
+    repo.write({"packages/c/notes.py": ""})
+    assert work() == ["1 of 4 verdicts are not in the cache", "read packages/c/notes.py"]
+    work("--since", "HEAD")
+    assert work("--since", "HEAD") == ["0 of 4 verdicts are not in the cache"] * 2
+    repo.package(None, "export const T = 'Be kind.'", "b")
+    assert work()[0] == "2 of 4 verdicts are not in the cache"

@@ -54,6 +54,7 @@ HIT = {"response": {"usage": {"input_tokens": 9, "cache_read_input_tokens": 2700
 VERTEX = "https://v/publishers/anthropic/models/claude-sonnet-4-6:rawPredict"
 AZURE = "https://a/openai/deployments/%s/chat/completions"
 DEEPSEEK = "https://api.deepseek.com/chat/completions"
+ROUTER = "https://openrouter.ai/api/v1/chat/completions"
 EXPLICIT = {"prompt_cache_options": {"mode": "explicit"}}
 PAIRS = {
     "no marker": (claude(1), claude(3), "not-cached"),
@@ -73,6 +74,8 @@ PAIRS = {
     "speed": (claude(1, **MARK), claude(3, speed="fast", **MARK), "parameter-changed"),
     "citations": (claude(1, **MARK), claude(1, messages=[*turns(2), CITED], **MARK), "parameter-changed"),
     "thinking, with only the system prompt cached": (claude(1, [text(LONG, MARK)]), claude(3, [text(LONG, MARK)], thinking={"type": "adaptive"}), None),
+    "Claude through OpenRouter": (gpt(1, ROUTER, model="anthropic/claude-sonnet-4.5"), gpt(3, ROUTER, model="anthropic/claude-sonnet-4.5"), "not-cached"),
+    "Claude through another gateway": (gpt(1, model="claude-sonnet-4.5"), gpt(3, model="claude-sonnet-4.5"), None),
     "cache key": (gpt(1, prompt_cache_key="a"), gpt(3, prompt_cache_key="b"), "parameter-changed"),
     "cache key at DeepSeek": (gpt(1, DEEPSEEK, prompt_cache_key="a"), gpt(3, DEEPSEEK, prompt_cache_key="b"), None),
     "default tier": (gpt(1), gpt(3, service_tier="auto"), None),
@@ -215,3 +218,34 @@ def test_why_there_is_no_owner(repo):
         "packages/a and packages/b both have it",
         "a parameter is no package's text",
     ]
+
+
+@pytest.mark.parametrize(
+    ("system", "fields", "hour", "says"),
+    [
+        ("Short.", MARK, 1, "too short"),
+        (LONG, {}, 1, "until `cache_control`"),
+        (LONG, MARK, 3, "expired"),
+        (LONG, MARK, 1, "None"),
+    ],
+    ids=range(4),
+)
+def test_a_break_says_when_mending_it_would_save_nothing_yet(project, system, fields, hour, says):
+    first = claude(1, system, record={"timestamp": "2026-01-01T01:00:00Z"}, **fields)
+    second = claude(3, "New. " + system, record={"timestamp": f"2026-01-01T0{hour}:00:01Z"}, **fields)
+    assert says in str(trace(project, first, second)["breaks"][0]["help"])
+
+
+def test_a_pictures_cost_is_taken_from_the_providers_counts(project):
+    first, second = (gpt(n) | {"usage": {"prompt_tokens": 30_000 + n, "cached_tokens": 2000}} for n in (1, 3))
+    second["body"]["messages"][0]["content"] += "More."
+    assert trace(project, first, second)["lost_tokens"] == 28_001
+
+
+def test_the_claim_is_that_of_the_entry_about_the_tool(repo):
+    other = "\n### More\n\n" + FULL.partition("Lookup\n\n")[2].replace("lookup", "getMap").replace(
+        "Prefix-stable", "Its own"
+    )
+    repo.package(FULL + other, "const getMap = tool({ description: 'Get a map.' })")
+    [found] = trace(repo, gpt(1), gpt(3, tools=[{"name": "getMap"}]))["breaks"]
+    assert found["claim"]["text"] == "Its own."

@@ -13,7 +13,14 @@ SIGNALS = [
 
 @pytest.mark.parametrize(("signal", "suffix", "code", "items"), SAMPLES)
 def test_each_signal_matches_its_samples(project, signal, suffix, code, items):
-    project.package(None, {f"main.{suffix}": code, "prompts/rules.md": RULE}).package(None, HELPER, "b")
+    project.package(
+        None,
+        {
+            f"main.{suffix}": code,
+            "prompts/rules.md": RULE,
+            "prompts/all.yaml": f"# Why.\nmodel: m\na: [{RULE}]\nb: Be kind.",
+        },
+    ).package(None, HELPER, "b")
     assert project.items() == items
     assert signal in {one["signal"] for one in project.json()["packages"][0]["evidence"]}
 

@@ -59,7 +59,7 @@ newest: (?i)last|latest|current|sys|first
 ageing: (?i)\b(old|older|age|stale)\b|_old|old_|keep|recent|budget|prun|compact|cutoff|protect
 breakpoints: (?i)cache_?control|cache_?point
 # What takes a request and sends it to no model, and where a system message that stands alone is taken to come first.
-bystanders: (?i:count_?tokens|token_?count|estimate|num_tokens)|\b(?i:log(ger|ging)?)\b|(Detail|Record|Recorder|Event|Span|Log|Trace)$
+bystanders: (?i:count_?tokens|token_?count|estimate|num_tokens)|\b(?i:log(ger|ging)?)\b|(Detail|Record|Recorder|Event|Span|Log|Trace)$|Log(?![a-z])
 leaders: (?i)prompt|system|preamble|instruction|messages
 tail-finders: (?i)recent|tail|window
 date-only: today|\.date\(\)|date_naive|DateString|DateOnly|\.year\b|Year\(|(?:slice|substring|substr)\(0, ?10\)|\[0?:10\]|split\(.T.\)|%[YFB]|2006-01-02|yyyy|YYYY

@@ -54,7 +54,7 @@ patterns:
   # Fills in what a caller left out of its options.
   defaults: (?i)^(validate|(set|apply|fill)_?defaults?|normali[sz]e)$
   # A library's wrapper for a piece of text.
-  content: (?i)text|content|message|part$|block|^system$|^user$|prompt$|instruction|^ptr$
+  content: (?i)text|content|message|part$|block|^system$|^user$|prompt$|instruction|^ptr$|^with\w+Role$
 
 # Types that stand for the type inside them.
 wrapper-types: [Optional, Union, Annotated, Final, ClassVar, Option, Box, Arc, Rc, Mutex, RwLock, RefCell, Result, Promise, Readonly,

@@ -25,11 +25,13 @@ if TYPE_CHECKING:
     from kvdoc.api.quotes import Quotes
 
 
-class Names(Struct, array_like=True, gc=False):
+class Registered(Struct, array_like=True, gc=False):
     """What a package registers, and others may refer to."""
 
     tools: list[str]
     variables: list[str]
+    # The files outside its own that these were drawn from.
+    sources: list[str]
 
 
 class Package:
@@ -165,8 +167,10 @@ class Package:
         return {item.name for item in self.items if item.kind == "tool" and HOLE not in item.name}
 
     @property
-    def names(self) -> Names:
-        return Names(sorted(self.tool_names), [name for linked in self.linked.values() for name in linked.variables])
+    def names(self) -> Registered:
+        variables = [name for linked in self.linked.values() for name in linked.variables]
+        read = {subject for topic, subject, _ in self.answers if topic == "content"}
+        return Registered(sorted(self.tool_names), variables, sorted(read.difference(self.layout.files)))
 
     def faults(self) -> Iterator[tuple[Span, str]]:
         """Each place where its source could not be read, and why."""
@@ -239,7 +243,7 @@ class Project:
         # The folders that a sparse checkout lacks files of.
         self.sparse = sparse
         # Those of the packages whose stored outcomes hold, which need not be linked again.
-        self.known_names: dict[str, Names] = {}
+        self.known_names: dict[str, Registered] = {}
 
     def package(self, path: str) -> Package:
         return Package(self.layouts[path], self)
@@ -256,7 +260,13 @@ class Project:
         return set(self.settings.prompt_variables).union(*(names.variables for names in self._names))
 
     @cached_property
-    def _names(self) -> list[Names]:
+    def loaded(self) -> set[str]:
+        """The files that are no package's source, but that some package's tools or variables may come from."""
+        read = {path for names in self._names for path in names.sources}
+        return read.difference(*(layout.files for layout in self.layouts.values()))
+
+    @cached_property
+    def _names(self) -> list[Registered]:
         return [self.known_names.get(path) or self.package(path).names for path in self.layouts]
 
     @cached_property

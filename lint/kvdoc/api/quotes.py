@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from kvdoc.facts.items import Item
 from kvdoc.link import texts
-from kvdoc.link.quotes.corpus import Match, compare
+from kvdoc.link.quotes.corpus import Comparison, compare
 from kvdoc.link.quotes.passages import Passage, parts_of
 from kvdoc.link.quotes.search import Search
 from kvdoc.link.quotes.words import WORD, pairs_of
@@ -30,7 +30,7 @@ class Quotes:
         self._reading = Reading(results.program)
         self._reading.answers = package.answers
 
-    def compare_block(self, quote: str) -> Match:
+    def compare_block(self, quote: str) -> Comparison:
         """With the package's texts, and then with those of the packages that it imports."""
         if (match := compare(quote, self._item_texts)).held:
             return match
@@ -40,15 +40,15 @@ class Quotes:
             return match
         return compare(quote, [*own, *search.texts_in(self._files_of(self._imported))])
 
-    def compare_inline(self, quote: str) -> Match:
+    def compare_inline(self, quote: str) -> Comparison:
         search = Search(self._reading, self._results.vocabulary, quote)
         if search.is_spelled_in(self._files):
-            return Match(held=True)
+            return Comparison(held=True)
         match = compare(quote, [*search.texts_in(self._files), *self._item_texts])
         if match.drifts and self._imported:
             wider = self._files_of(self._imported)
             if search.is_spelled_in(wider) or compare(quote, search.texts_in(wider)).held:
-                return Match(held=True)
+                return Comparison(held=True)
         return match
 
     def is_anywhere(self, quote: str) -> bool:

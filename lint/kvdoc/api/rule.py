@@ -45,7 +45,7 @@ class Rule(Struct, frozen=True):
 
 class Ruleset(Struct, frozen=True):
     rules: dict[str, Rule]
-    # The folder of the presets, aliases, signals and languages.
+    # The folder of the presets, aliases, signals and vocabulary.
     folder: str
 
 

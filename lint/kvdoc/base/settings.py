@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from kvdoc.base import paths
 from kvdoc.base.model import Ignore, Severity, Span
 
 CONFIG_NAME = ".kvdoc.yaml"
@@ -42,3 +43,6 @@ class Settings(Struct, frozen=True):
     chosen_preset: str | None = None
     selected: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
+
+    def exemption_of(self, package: str) -> Listing | None:
+        return self.exempt.get(paths.first_match(self.exempt, package) or "")

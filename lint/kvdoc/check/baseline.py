@@ -113,7 +113,7 @@ def _was_checked(analysis: Analysis, entry: Known) -> bool:
     if entry.rule not in analysis.settings.severities:
         return False
     # An exemption's finding is in the config, but comes from checking the exempt package, which its subject names.
-    exemption = analysis.settings.exempt.get(paths.first_match(analysis.settings.exempt, entry.subject) or "")
+    exemption = analysis.settings.exemption_of(entry.subject)
     is_exemption = exemption and exemption.span.path == entry.path and entry.subject in analysis.found.layouts
     owner = entry.subject if is_exemption else analysis.owner(entry.path)
     if entry.path in analysis.tree.not_checked_out or (owner or paths.parent(entry.path)) in analysis.found.sparse:

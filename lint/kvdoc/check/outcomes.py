@@ -4,7 +4,7 @@ from functools import cached_property
 
 from msgspec import Raw, Struct, msgpack
 
-from kvdoc.api.package import Names, Package
+from kvdoc.api.package import Package, Registered
 from kvdoc.base.cache import digest
 from kvdoc.base.model import Outcome
 from kvdoc.base.settings import Settings
@@ -22,7 +22,7 @@ class _Stored(Struct, array_like=True, gc=False):
     structure: str
     structural_answers: Raw
     outcome: Outcome
-    names: Names
+    names: Registered
 
 
 class Outcomes:
@@ -63,7 +63,7 @@ class Outcomes:
     def outcome(self, layout: Layout) -> Outcome:
         return self._holding[layout.path].outcome
 
-    def names(self, path: str) -> Names:
+    def names(self, path: str) -> Registered:
         return self._holding[path].names
 
     def put(self, package: Package, outcome: Outcome) -> None:
@@ -79,6 +79,8 @@ class Outcomes:
             elif topic != "content" and subject != package.path:
                 # Asking whether a package is the same is far quicker than searching it again.
                 answers["package", subject, ""] = self._program.ask(("package", subject, ""))
+        for path in package.project.loaded if package.consulted_project else ():
+            answers["content", path, ""] = self._program.ask(("content", path, ""))
         self._stored[package.path] = self._holding[package.path] = _Stored(
             self._own_digest(package.layout),
             self._project_digest if package.consulted_project else b"",

@@ -12,7 +12,6 @@ from kvdoc.check.changes import ItemChange, item_changes, renamed_packages
 from kvdoc.check.engine import Analysis
 from kvdoc.config.load import choose_rules, settings_from
 from kvdoc.facts.readme import CACHE, Readme
-from kvdoc.walker import files
 from kvdoc.walker.git import GitError
 from kvdoc.walker.listing import commit_tree
 from kvdoc.walker.tree import Tree
@@ -73,9 +72,6 @@ def compare(head: Analysis, tree: Tree, ref: str) -> tuple[Since, Analysis | Non
 
 
 def staged_changes(head: Analysis) -> list[ItemChange]:
-    """What the next commit does to the items. It costs nothing where only READMEs are staged."""
-    if not any(map(files.may_reach_a_model, head.tree.staged)):
-        return []
     tree = commit_tree(head.place, "HEAD")
     base = _past(head, tree, head.settings)
     unchanged = base.stored_outcomes()

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from importlib import import_module
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
@@ -10,8 +11,9 @@ from msgspec import Struct
 
 import kvdoc
 from kvdoc.base.log import stage
-from kvdoc.base.model import UserError
+from kvdoc.base.model import Known, UserError
 from kvdoc.base.settings import BASELINE_NAME, CONFIG_NAME
+from kvdoc.walker.files import may_reach_a_model
 from kvdoc.walker.listing import PendingTree
 from kvdoc.walker.root import Place
 
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from kvdoc.api.rule import Ruleset
+    from kvdoc.check.changes import ItemChange
+    from kvdoc.check.fixes import Change
     from kvdoc.check.result import Result
 
 MAX_NOTICES = 5
@@ -28,6 +32,7 @@ class Options(Struct, frozen=True, kw_only=True):
     config: str | None = None
     preset: str | None = None
     no_cache: bool = False
+    no_baseline: bool = False
     select: Sequence[str] = ()
     ignore: Sequence[str] = ()
     # Take the list of files from git's index, and their text too unless `from_disk`.
@@ -78,12 +83,44 @@ class Workspace:
             analysis.cache.close()
         analysis.tree.close()
 
-    def check(self, *, uses_baseline: bool = True) -> "Result":
+    @cached_property
+    def known(self) -> list[Known]:
+        """The baseline's entries."""
         from kvdoc.check import baseline
+
+        return [] if self.options.no_baseline else baseline.read(self.analysis.tree)
+
+    def check(self) -> "Result":
         from kvdoc.check.result import conclude
 
-        known = baseline.read(self.analysis.tree) if uses_baseline else []
-        return conclude(self.analysis, known, self.options.since, uses_baseline=uses_baseline)
+        return conclude(self.analysis, self.known, self.options.since, uses_baseline=not self.options.no_baseline)
+
+    def fix(self, notify: "Callable[[str], None]", *, named: bool, dry_run: bool) -> "list[Change]":
+        """Afterwards it answers as if the changes were made, even in a dry run."""
+        from kvdoc.check.mending import mend
+
+        packages = {outcome.path for outcome in self.check().outcomes} if self.options.since else None
+        self.analysis, self.known, changes = mend(
+            self.analysis, self.known, packages, notify, named=named, dry_run=dry_run
+        )
+        return changes
+
+    def update_baseline(self) -> int:
+        """Gives the number of new entries."""
+        from kvdoc.check import baseline
+
+        before = {entry.identity for entry in self.known}
+        self.known = baseline.updated(self.analysis, self.known)
+        baseline.write(self.analysis.tree, self.known)
+        return sum(entry.identity not in before for entry in self.known)
+
+    def staged_changes(self) -> "list[ItemChange]":
+        """What the next commit does to the items. It costs nothing where only READMEs are staged."""
+        if self.options.since or not any(map(may_reach_a_model, self.analysis.tree.staged)):
+            return []
+        from kvdoc.check.since import staged_changes
+
+        return staged_changes(self.analysis)
 
     def notices(self) -> list[str]:
         """What a person should know about how this run was set up."""

@@ -3,22 +3,17 @@
 import os
 import sys
 from collections.abc import Sequence
-from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from kvdoc.base.model import Finding, Known
 from kvdoc.base.prose import count
 from kvdoc.base.settings import BASELINE_NAME
 from kvdoc.cli.output import emit, notify, show
 from kvdoc.cli.session import common_options, paths_argument, session, since_option, staged_option
 from kvdoc.report.terminal import Paint
 from kvdoc.walker.root import locate
-
-if TYPE_CHECKING:
-    from kvdoc.check.engine import Analysis
 
 FORMATS = ("text", "json", "github", "sarif", "gitlab", "junit")
 
@@ -50,76 +45,27 @@ def check(
     """Report findings, then the coverage figures. A file stands for its package."""
     if update_baseline and (since or diff or no_baseline):
         raise click.UsageError("--update-baseline cannot be combined with --since, --diff or --no-baseline.")
-    with session(locate(paths), fixing=fix or diff, since=since, **options) as workspace:
-        from kvdoc.check import baseline
-        from kvdoc.check.result import conclude
-        from kvdoc.check.since import staged_changes
+    with session(locate(paths), fixing=fix or diff, since=since, no_baseline=no_baseline, **options) as workspace:
         from kvdoc.report import text
 
-        analysis = workspace.analysis
-        known = [] if no_baseline else baseline.read(analysis.tree)
-        verdict = partial(conclude, ref=since, uses_baseline=not no_baseline)
         if fix or diff:
-            packages = {outcome.path for outcome in verdict(analysis, known).outcomes} if since else None
-            analysis, known, changes = _fix(analysis, known, packages, named=bool(paths), dry_run=diff)
+            changes = workspace.fix(notify, named=bool(paths), dry_run=diff)
             if diff:
-                errors = verdict(analysis, known).errors
-                notify(f"--fix would change {count(changes, 'file')}, and leave {count(errors, 'error')}.")
-                return int(changes + errors > 0)
+                _show_patch([line for change in changes for line in change.diff()])
+                errors = workspace.check().errors
+                notify(f"--fix would change {count(len(changes), 'file')}, and leave {count(errors, 'error')}.")
+                return int(len(changes) + errors > 0)
         if update_baseline:
-            before, known = {entry.identity for entry in known}, baseline.updated(analysis, known)
-            baseline.write(analysis.tree, known)
-            added = sum(entry.identity not in before for entry in known)
-            notify(f"{BASELINE_NAME} now holds {count(len(known), 'finding')}, {added} of them new.")
-        result = verdict(analysis, known)
+            added = workspace.update_baseline()
+            notify(f"{BASELINE_NAME} now holds {count(len(workspace.known), 'finding')}, {added} of them new.")
+        result = workspace.check()
         result.failing = ("error", "warning") if fail_on == "warning" else ("error",)
         if output_format == "text":
-            result.staged = [] if since else staged_changes(analysis)
+            result.staged = workspace.staged_changes()
             show(text.render(result, Paint.for_stdout()))
         else:
             emit(import_module(f"kvdoc.report.{output_format}").render(result))
         return int(any(finding.severity in result.failing for finding in result.findings))
-
-
-def _fix(
-    analysis: "Analysis", known: list[Known], packages: set[str] | None, *, named: bool, dry_run: bool
-) -> tuple["Analysis", list[Known], int]:
-    from kvdoc.check import baseline, fixes
-
-    # An outline turns a known finding into new errors, so it waits until someone names the package.
-    started = set(analysis.selected) if named else set()
-    if named and analysis.place.is_whole and any(outcome.path == "." for outcome in analysis.outcomes):
-        started = {"."}
-
-    def wanted(state: "Analysis") -> list[Finding]:
-        comparison = baseline.compare(state, known)
-        findings = [*comparison.new, *(finding for finding in comparison.known if finding.package in started)]
-        return [finding for finding in findings if packages is None or finding.package in packages]
-
-    fixed = fixes.fix(analysis, wanted)
-    refused = dict(fixed.refused)
-    if not dry_run:
-        for change in fixed.changes:
-            if change.write(analysis.tree):
-                notify(f"{'Created' if change.before is None else 'Fixed'} {change.path}")
-            else:
-                refused[change.path] = fixes.SAVED_MEANWHILE
-    for path, why in refused.items():
-        notify(f"Left {path} alone: {why}.")
-    comparison = baseline.compare(fixed.analysis, known)
-    gone = [entry for entry in comparison.fixed if entry.path not in refused]
-    changes = fixed.changes
-    if gone:
-        known = baseline.without(known, gone)
-        changes = [*changes, fixes.Change(BASELINE_NAME, analysis.tree.document(BASELINE_NAME), baseline.encode(known))]
-        if not dry_run:
-            baseline.write(analysis.tree, known)
-            notify(f"Dropped {count(len(gone), 'fixed finding')} from {BASELINE_NAME}")
-    if dry_run:
-        _show_patch([line for change in changes for line in change.diff()])
-    if waiting := sum(finding.fixable and finding.package not in started for finding in comparison.known):
-        notify(f"Left {count(waiting, 'known finding')} alone. To fix a package's, name it: kvdoc check --fix PATH")
-    return fixed.analysis, known, len(changes)
 
 
 def _show_patch(lines: list[str]) -> None:

@@ -39,11 +39,11 @@ def coverage(
     """Show the coverage figures by folder, and gate on one of them."""
     if fail_under is not None and not fail_under >= 0:
         raise click.BadParameter("it must be a number from 0 to 100.", param_hint="--fail-under")
-    with session(locate(paths), **options) as workspace:
+    with session(locate(paths), no_baseline=True, **options) as workspace:
         from kvdoc.report import coverage as text
         from kvdoc.report import json
 
-        result = workspace.check(uses_baseline=False)
+        result = workspace.check()
         paint = Paint.for_stdout()
         figure = text.figures(result.coverage)[metric]
         choices = (fail_under, result.analysis.settings.fail_under, 100 if gate else None)

@@ -6,12 +6,12 @@ from typing import Any, cast
 from yaml import MappingNode, Node
 
 from kvdoc.base.encoding import Unreadable
+from kvdoc.base.ignores import ignores_after_hashes
 from kvdoc.base.model import Span
 from kvdoc.base.settings import Listing, Settings
 from kvdoc.base.yaml_nodes import compose, line_of, pairs, plain
 from kvdoc.config.schema import config_schema
 from kvdoc.config.validate import validate
-from kvdoc.read.source.data import read_data
 
 DEFAULT_PRESET = "recommended"
 
@@ -57,7 +57,7 @@ def parse_config(text: str, path: str, rules: list[str], presets: dict[str, Any]
         signals=values.get("signals", []),
         fail_under=values.get("fail-under"),
         path=path,
-        ignores=read_data(text, is_yaml=False).ignores,
+        ignores=ignores_after_hashes(text),
         chosen_preset=chosen_preset,
     )
 

@@ -2,13 +2,14 @@
 
 from typing import Any
 
+from kvdoc.facts import languages
 from kvdoc.facts.readme import FIELDS, SECTION
 
 Schema = dict[str, Any]
 
 TEXT: Schema = {"type": "string", "minLength": 1}
 TEXTS: Schema = {"type": "array", "items": TEXT}
-LANGUAGES = ["typescript", "javascript", "python", "rust", "go", "java", "csharp"]
+LANGUAGES = ["javascript", *(language.name for language in languages.LANGUAGES)]
 
 
 def _record(properties: Schema, required: list[str] | None = None) -> Schema:

@@ -111,6 +111,11 @@ class Module(Struct, array_like=True, gc=False):
     matches: list[Match] = []
 
 
+def is_name(key: str) -> bool:
+    """Whether a key is one that the source spells."""
+    return key[:1] > "\0"
+
+
 def place_at(line: int, column: int) -> int:
     return line << 20 | column
 

@@ -31,7 +31,6 @@ class Draft(Struct, array_like=True, gc=False):
     item: Item
     # The places of the literals that its text is made of.
     origins: frozenset[str]
-    signal: str
     # The match hands the text to a model, and does not only define it.
     is_use: bool
 

@@ -79,6 +79,21 @@ def parsed(text: Text) -> Value:
             return UNKNOWN
 
 
+def strings_in(evaluator: "Evaluator", text: Text) -> list[Text]:
+    """The strings of a JSON or YAML document, in order."""
+    found = []
+    pending: list[Value] = [parsed(text)]
+    while pending:
+        value = pending.pop()
+        evaluator.spend(1)
+        if isinstance(value, Text):
+            found.append(value)
+        elif isinstance(value, Record | Items):
+            inner = list(value.fields.values()) if isinstance(value, Record) else value.entries
+            pending += map(evaluator.force, reversed(inner))
+    return found
+
+
 def _as_value(data: Any, origin: Literal, typed: str, key: str) -> Value:
     if isinstance(data, dict):
         return Record({name: _later(item, origin, typed, name) for name, item in data.items()})

@@ -211,7 +211,7 @@ class Evaluator:
     def callee(self, frame: Frame, call: Node) -> Value:
         found = self._callee(frame, call)
         if isinstance(found, Closure) and found.owner:
-            return objects.overload(self, found, Arguments([UNKNOWN] * len(call.args[1:])))
+            return operators.either(self, objects.overloads(self, found, len(call.args[1:])))
         return found
 
     def _callee(self, frame: Frame, call: Node) -> Value:

@@ -163,6 +163,7 @@ class Imports:
                 manifests.setting(options, "paths")
                 or manifests.setting(options, "baseUrl")
                 or base not in self._tree.ids
+                or not manifests.may_configure_typescript(base)
             ):
                 break
             config = base

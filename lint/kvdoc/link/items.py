@@ -259,7 +259,7 @@ def _drafts(site: Site, kind: ItemKind, seen: Seen) -> Iterator[Draft]:
             named=seen.name is not None and texts.has_words(seen.name),
             own_request=any(slot in site.slots for slot in signal.captures.get("history", [])),
         )
-        yield Draft(item, origins, signal.name, site.node.op in ("call", "record"))
+        yield Draft(item, origins, site.node.op in ("call", "record"))
 
 
 def _function_tools(site: Site) -> Iterator[Draft]:

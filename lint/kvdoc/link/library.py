@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from kvdoc.facts.code import is_name
 from kvdoc.link import documents, objects, operators, templates, texts
 from kvdoc.link.values import (
     EMPTY,
@@ -89,19 +90,18 @@ def apply(evaluator: "Evaluator", callee: Value, arguments: Arguments, near: str
 def wrapped(evaluator: "Evaluator", function: Closure, arguments: Arguments, near: str) -> Value | None:
     """A project's own `dedent` or `render` does what a library's does, in ways that are too winding to follow."""
     operation = evaluator.vocabulary.operation(function.node.name)
-    if operation not in ("dedent", "load") or not arguments.positional:
+    if operation not in ("dedent", "load", "render") or not arguments.positional:
         return None
     first = evaluator.force(arguments.positional[0])
     if operation == "dedent":
         return _dedent(Use(evaluator, function.node.name, first, Arguments(), near))
     result = evaluator.invoke(function, arguments)
-    if isinstance(result, Record) or (isinstance(result, Text) and texts.has_words(result.parts)):
+    # A renderer whose slots are all still there did its work in a way that was not followed.
+    is_unfilled = "{" in (texts.plain(first) or "") and texts.plain(result) == texts.plain(first)
+    if isinstance(result, Record) or (isinstance(result, Text) and texts.has_words(result.parts) and not is_unfilled):
         return result
-    if (
-        (loaded := _loaded(evaluator, arguments, near)) is None
-        and isinstance(first, Text)
-        and "{" in (texts.plain(first) or "")
-    ):
+    loaded = _loaded(evaluator, arguments, near)
+    if loaded is None and isinstance(first, Text) and "{" in (texts.plain(first) or ""):
         loaded = documents.rendered(evaluator, first, operators.filler(evaluator, arguments, spreads=True))
     return loaded or result
 
@@ -192,7 +192,11 @@ def _format(style: Callable[[Text, templates.Fill], Text], use: Use) -> Value | 
         return None
     typed = "".join([part.text for part in texts.literals_of(use.subject.parts)])
     # Java's `format` takes percent signs.
-    if style is templates.format_braces and not re.search(r"\{[\w.:!?]*\}", typed) and re.search(r"%[sd]", typed):
+    if (
+        style is templates.format_braces
+        and not re.search(r"\{[\w.:!?]*\}", typed)
+        and re.search(r"%(\d+\$)?[sd]", typed)
+    ):
         style = templates.format_percent
     return style(use.subject, operators.filler(use.evaluator, use.arguments, spreads=use.name == "format_map"))
 
@@ -319,7 +323,7 @@ def _entries(part: str, use: Use) -> Value | None:
         return use.subject if part == "values" else None
     if not isinstance(use.subject, Record) or not use.subject.fields:
         return None
-    pairs = [(texts.literal(key) if key[:1] > "\0" else UNKNOWN, value) for key, value in use.subject.fields.items()]
+    pairs = [(texts.literal(key) if is_name(key) else UNKNOWN, value) for key, value in use.subject.fields.items()]
     entries: list[Lazy] = [
         key if part == "keys" else value if part == "values" else Items([key, value]) for key, value in pairs
     ]
@@ -333,6 +337,9 @@ def _get(use: Use) -> Value | None:
     )
     if len(given) == 2:
         return operators.or_else(use.evaluator, found or Opaque(texts.plain(use.argument(0)) or "value"), given[1])
+    # `getenv(key, default)` is no method, so its key comes as the subject.
+    if len(given) == 1 and (key := texts.plain(use.subject)):
+        return operators.or_else(use.evaluator, Opaque(key), given[0])
     return found
 
 

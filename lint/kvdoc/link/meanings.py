@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from kvdoc.facts.code import ABSENT, COMPUTED, CONSTRUCTOR, DEFAULT, RECEIVER, SPREAD, SUPER, TYPE, Node
-from kvdoc.facts.signals import defined
+from kvdoc.facts.slots import defined
 from kvdoc.link import documents, library, names, objects, operators, texts
 from kvdoc.link.values import (
     NULL,

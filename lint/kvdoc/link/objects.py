@@ -95,19 +95,16 @@ def member_of(
     return evaluator.named(value, name) if not isinstance(value, Opaque) or value.arguments else Opaque(name, type=kind)
 
 
-def overload(evaluator: "Evaluator", function: Closure, arguments: Arguments | None) -> Closure:
-    """Of the methods of one name, the first that takes as many arguments as it is given."""
-    namesakes = _under(evaluator, function.owner, function.node.name) if function.owner and arguments else []
-    if arguments is None or len(namesakes) < 2 or function.at not in namesakes:
-        return function
-    given, frame = len(arguments.positional) + len(arguments.keywords), function.frame
-    for at in namesakes:
-        if (
-            frame.nodes[at].op == "function"
-            and len(evaluator.reading.body(frame.path, frame.nodes[at]).parameters) == given
-        ):
-            return Closure(frame, at, function.receiver, function.owner)
-    return function
+def overloads(evaluator: "Evaluator", function: Closure, given: int) -> list[Closure]:
+    """Of the methods of one name, those that take as many arguments as are given."""
+    namesakes = _under(evaluator, function.owner, function.node.name) if function.owner else []
+    if len(namesakes) < 2 or function.at not in namesakes:
+        return [function]
+    frame, body = function.frame, evaluator.reading.body
+    methods = [
+        Closure(frame, at, function.receiver, function.owner) for at in namesakes if frame.nodes[at].op == "function"
+    ]
+    return [one for one in methods if len(body(frame.path, one.node).parameters) == given] or [function]
 
 
 def _first_node(frame: Frame, field: Node) -> int:
@@ -139,11 +136,12 @@ def construct(
     language = language_of(cls.frame.path)
     is_plain = language is not None and language.open_classes and not language.members_in_scope
     found = None if is_plain else find_member(evaluator, cls, CONSTRUCTOR, inherited=inherited)
-    constructor = (
-        overload(evaluator, Closure(found[0].frame, found[1], instance, found[0]), arguments) if found else None
-    )
-    if constructor and (frame := evaluator.enter(constructor, arguments)):
-        return evaluator.receiver_after(frame)
+    if found:
+        constructor = Closure(found[0].frame, found[1], instance, found[0])
+        if arguments:
+            constructor = overloads(evaluator, constructor, len(arguments.positional) + len(arguments.keywords))[0]
+        if frame := evaluator.enter(constructor, arguments):
+            return evaluator.receiver_after(frame)
     if arguments is None or not isinstance(instance, Record):
         return instance
     # A data class, or a library's base class, takes its fields from its arguments.

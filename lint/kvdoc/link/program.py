@@ -9,6 +9,7 @@ from kvdoc.base.cache import digest
 from kvdoc.facts.languages import language_of
 from kvdoc.read.store import Store
 from kvdoc.walker.layout import Layout
+from kvdoc.walker.manifests import may_configure_typescript
 
 if TYPE_CHECKING:
     from kvdoc.link.imports import Imports
@@ -40,12 +41,10 @@ class Program:
     def structure(self) -> str:
         """While this is the same, so is every structural answer."""
         tree = self.store.tree
-        configs = [path for path in tree.ids if path.endswith(".json") and "tsconfig" in path]
-        listing = "\0".join(sorted(tree.ids)).encode(errors="replace")
-        built = [layout.built for layout in self.layouts.values()]
-        return digest(
-            listing, built, tree.digest([*(layout.manifest for layout in self.layouts.values()), *sorted(configs)])
-        )
+        configs = [path for path in tree.ids if path.endswith(".json") and may_configure_typescript(path)]
+        owned = [path for layout in self.layouts.values() for path in (layout.path, layout.built, *layout.files)]
+        listing = "\0".join([*sorted(tree.ids), *owned]).encode(errors="replace")
+        return digest(listing, tree.digest([*(layout.manifest for layout in self.layouts.values()), *sorted(configs)]))
 
     def ask(self, question: Question) -> str:
         topic, subject, detail = question

@@ -3,8 +3,8 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from kvdoc.facts.code import BASE, DECORATOR, DEFAULT, DOC, TYPE, Node, last_name
-from kvdoc.facts.signals import slot_name
+from kvdoc.facts.code import BASE, DECORATOR, DEFAULT, DOC, TYPE, Node, is_name, last_name
+from kvdoc.facts.slots import slot_name
 from kvdoc.link import documents, objects, texts
 from kvdoc.link.values import NULL, Arguments, Choice, Class, Closure, Frame, Items, Opaque, Record, Scalar, Text, Value
 
@@ -142,7 +142,7 @@ class SchemaReader:
         for rest in record.rest:
             properties |= _loose_properties(self.read(rest))
         for name, lazy in record.fields.items():
-            if name[:1] > "\0" and (value := self._force(lazy)) != NULL:
+            if is_name(name) and (value := self._force(lazy)) != NULL:
                 # A builder's parameter is required unless it says otherwise, and a plain schema's is not.
                 properties[name] = {REQUIRED: not isinstance(value, Record)} | self.read(value)
         return _object(properties)
@@ -351,9 +351,7 @@ class SchemaReader:
         if isinstance(value, Items) and depth < 8:
             return [self._data(self._force(entry), depth + 1) for entry in value.entries]
         if isinstance(value, Record) and depth < 8:
-            return {
-                key: self._data(self._force(lazy), depth + 1) for key, lazy in value.fields.items() if key[:1] > "\0"
-            }
+            return {key: self._data(self._force(lazy), depth + 1) for key, lazy in value.fields.items() if is_name(key)}
         if isinstance(value, Class):
             members = {name: self._evaluator.member(value, name) for name in objects.fields_of(self._evaluator, value)}
             return [texts.plain(member) or in_case(name, self._case_of(value)) for name, member in members.items()]

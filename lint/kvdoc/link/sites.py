@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from kvdoc.base.model import Span
 from kvdoc.facts.code import ABSENT, DOC, KEYWORDS, Node
-from kvdoc.facts.signals import Role, Signal, decorated, slot_name, slots_of, takers
+from kvdoc.facts.signals import Role, Signal
+from kvdoc.facts.slots import decorated, slot_name, slots_of, takers
 from kvdoc.link import documents, objects, texts
 from kvdoc.link.values import (
     EMPTY,
@@ -22,6 +23,7 @@ from kvdoc.link.values import (
     Text,
     Value,
 )
+from kvdoc.walker import files
 
 if TYPE_CHECKING:
     from kvdoc.link.evaluate import Evaluator
@@ -117,9 +119,15 @@ class Site:
 
     def _file(self, path: Value) -> Text | None:
         text = path if self.node.op == "import" else documents.load(self.evaluator, self.frame.path, path)
-        if not isinstance(text, Text):
+        literals = texts.literals_of(text.parts) if isinstance(text, Text) else []
+        if not isinstance(text, Text) or not all(re.search(self.signal.file, part.path) for part in literals):
             return None
-        return text if all(re.search(self.signal.file, part.path) for part in texts.literals_of(text.parts)) else None
+        if not literals or files.suffix(literals[0].path) not in files.YAML_SUFFIXES:
+            return text
+        # Keys, comments and one-word settings are not for the model.
+        strings = [one for one in documents.strings_in(self.evaluator, text) if " " in (texts.plain(one) or "")]
+        lines = [piece for one in strings for piece in (texts.literal("\n"), one)][1:]
+        return Text(texts.joined(lines).parts, text.name, text.size)
 
     def last_form(self, at: int) -> int:
         """A literal stands for the whole text that it is a piece of."""
@@ -131,7 +139,28 @@ class Site:
             ):
                 break
             at = user
-        return at
+        return self._with_additions(at) if self.node.op == "text" else at
+
+    def _with_additions(self, at: int) -> int:
+        """Text that starts a variable, or is added to one, stands for all that the variable comes to hold."""
+        nodes = self.frame.nodes
+        holder = at
+        # From an argument of `text.append(…)` or of `new Builder(…)`, out to the variable.
+        while nodes[holder].op not in ("assign", "constant") and (user := self._users.get(holder)):
+            if nodes[user].op not in ("call", "member", "effect", "typed", "assign", "constant"):
+                return at
+            holder = user
+        last = (
+            self.frame.body.names.get(nodes[holder].name, ABSENT)
+            if nodes[holder].op in ("assign", "constant")
+            else ABSENT
+        )
+        whole = self.evaluator.value(self.frame, last) if last and self.frame.parent else None
+        place = _place(self.span)
+        has_it = isinstance(whole, Text) and any(
+            (one.path, one.line, one.column) == place for one in texts.literals_of(whole.parts)
+        )
+        return last if has_it else at
 
     @cached_property
     def _records(self) -> list[Record]:

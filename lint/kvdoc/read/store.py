@@ -126,7 +126,9 @@ class Store:
         def parse(text: str) -> Data:
             from kvdoc.read.source.data import read_data
 
-            return read_data(text, is_yaml=files.suffix(path) in files.YAML_SUFFIXES)
+            return read_data(
+                text, self.builtin("config-keys.yaml")[0], is_yaml=files.suffix(path) in files.YAML_SUFFIXES
+            )
 
         return self._facts("data", path, Data, parse, lambda _: Data())
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from kvdoc.base import paths
 from kvdoc.base.model import Outcome
 from kvdoc.base.prose import count, shorten
 from kvdoc.check.engine import Analysis
@@ -57,8 +56,8 @@ def _about(analysis: Analysis, outcome: Outcome) -> dict[str, Any]:
     """What `explain` says of a package, and its section as it is written."""
     layout, settings = analysis.found.layouts[outcome.path], analysis.settings
     lines = lru_cache(4)(lambda path: analysis.tree.text(path).split("\n") if path in analysis.tree.ids else [])
-    exemption = settings.exempt.get(paths.first_match(settings.exempt, outcome.path) or "")
-    is_strict = settings.strict and not layout.implied
+    exemption = settings.exemption_of(outcome.path)
+    is_strict = analysis.project.package(outcome.path).is_strict
     return {
         "name": import_name(layout.manifest.rpartition("/")[2], analysis.tree.text(layout.manifest)),
         "section": analysis.store.section_html(outcome.readme) if outcome.readme else "",

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kvdoc.base.tokens import BYTES_PER_TOKEN
+from kvdoc.base.tokens import tokens_in_bytes
 from kvdoc.trace.call import Usage
 from kvdoc.trace.pairing import Pair
 from kvdoc.trace.request import MESSAGES, SYSTEM, TOOLS, Mark, Position, Request, tool_name
@@ -24,7 +24,16 @@ def tokens(size: int, request: Request, usage: Usage | None) -> int:
     whole = sum(request.sizes)
     if usage and usage.input_tokens and usage.input_tokens <= whole and not request.chained:
         return round(size * usage.input_tokens / whole)
-    return -(-size // BYTES_PER_TOKEN)
+    return tokens_in_bytes(size)
+
+
+def lost_tokens(size: int, request: Request, usage: Usage | None, earlier_tokens: int | None) -> int:
+    """A count far above the text is for media, and only the provider knows how much of that it read."""
+    estimate = tokens(size, request, usage)
+    if not size or not usage or usage.cached_tokens is None or not usage.input_tokens or not earlier_tokens:
+        return estimate
+    is_media = usage.input_tokens > sum(request.sizes)
+    return max(estimate, min(earlier_tokens, usage.input_tokens) - usage.cached_tokens) if is_media else estimate
 
 
 def is_long_enough(size: int, request: Request, usage: Usage | None) -> bool:

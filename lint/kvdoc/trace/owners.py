@@ -26,7 +26,7 @@ _NOT_TEXT = {
     "parameter-changed": "a parameter is no package's text",
     "not-cached": "whatever builds the request sets its breakpoints",
     "expired": "nothing changed",
-    "history-dropped": "whatever trims the history has no text in it",
+    "history-dropped": "a message is gone, and no text changed",
 }
 
 
@@ -182,7 +182,7 @@ def _entry_about(package: Package, words: str) -> Entry | None:
     entries = package.readme.entries
     for word in words.split("|"):
         for entry in entries:
-            if word in " ".join([entry.title, *(field.text for field in entry.fields[:1])]).lower():
+            if word.lower() in " ".join([entry.title, *(field.text for field in entry.fields[:1])]).lower():
                 return entry
     return next(iter(entries), None)
 

@@ -9,7 +9,7 @@ from kvdoc.base.prose import count
 from kvdoc.report.page import render_page
 from kvdoc.trace import views
 from kvdoc.trace.owners import Owner
-from kvdoc.trace.result import Step, Trace
+from kvdoc.trace.result import Trace, Verdict
 
 SECTIONS = ("tools", "system", "messages")
 MAX_ROWS = 2000
@@ -20,7 +20,7 @@ UNFOLDED = 3
 class Group(NamedTuple):
     cause: str
     owner: Owner
-    steps: list[Step]
+    steps: list[Verdict]
     breaks: int
     tokens: int
 
@@ -47,7 +47,7 @@ def html(trace: Trace) -> str:
 
 def _groups(trace: Trace, shown: set[int]) -> list[Group]:
     """Those that fail come first, and then the dearest."""
-    alike: defaultdict[tuple[str, Owner], list[Step]] = defaultdict(list)
+    alike: defaultdict[tuple[str, Owner], list[Verdict]] = defaultdict(list)
     for step in trace.breaks:
         assert step.difference and step.owner
         alike[step.difference.cause, step.owner].append(step)

@@ -16,7 +16,7 @@ MAX_TWINS = 200
 REMEMBERED = 20_000
 
 
-class Seen(Struct, gc=False):
+class Remembered(Struct, gc=False):
     """What is kept of an earlier request. Its text is read again if it is needed."""
 
     number: int
@@ -34,7 +34,7 @@ class Seen(Struct, gc=False):
 
 
 class Pair(Struct):
-    earlier: Seen
+    earlier: Remembered
     # How many messages they share from the start.
     shared: int
     # The later request replaces what came after those. Otherwise it appends, or forks.
@@ -46,12 +46,12 @@ class Pair(Struct):
 class Pairing:
     def __init__(self, read_again: Callable[[Call], Request]) -> None:
         self._read_again = read_again
-        self._by_length: dict[tuple[int, int], list[Seen]] = {}
-        self._by_history: dict[int, list[Seen]] = {}
-        self._by_message: dict[int, Seen] = {}
+        self._by_length: dict[tuple[int, int], list[Remembered]] = {}
+        self._by_history: dict[int, list[Remembered]] = {}
+        self._by_message: dict[int, Remembered] = {}
         self._count = 0
 
-    def add(self, seen: Seen, request: Request) -> Pair | None:
+    def add(self, seen: Remembered, request: Request) -> Pair | None:
         # The key of each leading part of the history.
         chain = list(accumulate(seen.keys, lambda before, key: hash((before, key)), initial=0))
         if has_assistant_turn(request):
@@ -65,7 +65,7 @@ class Pairing:
         self._remember(seen, chain[-1])
         return pair
 
-    def _find(self, seen: Seen, messages: list[Message], chain: list[int]) -> Pair | None:
+    def _find(self, seen: Remembered, messages: list[Message], chain: list[int]) -> Pair | None:
         exact = self._longest_prefix(seen, chain)
         length = exact.shared if exact else 0
         # A resend, or one more turn of a conversation that was waiting for it, needs no further search.
@@ -89,19 +89,19 @@ class Pairing:
                 return Pair(earlier, shared, rewrites=shared < length)
         return None
 
-    def _longest_prefix(self, seen: Seen, chain: list[int]) -> Pair | None:
+    def _longest_prefix(self, seen: Remembered, chain: list[int]) -> Pair | None:
         for length in range(len(chain) - 1, 0, -1):
             if twins := self._by_history.get(chain[length]):
                 return Pair(max(reversed(twins), key=lambda twin: (twin.head == seen.head, not twin.continued)), length)
         return None
 
-    def _sharing_most(self, seen: Seen) -> list[Seen]:
+    def _sharing_most(self, seen: Remembered) -> list[Remembered]:
         holders = [self._by_message[key] for key in set(seen.keys) if key in self._by_message]
         votes = Counter(holder.serial for holder in holders)
         distinct = {holder.serial: holder for holder in holders}
         return [distinct[serial] for serial in sorted(votes, key=lambda s: (-votes[s], -s))[:CANDIDATES]]
 
-    def _remember(self, seen: Seen, history: int) -> None:
+    def _remember(self, seen: Remembered, history: int) -> None:
         self._count = seen.serial = self._count + 1
         twins = self._by_history.setdefault(history, [])
         twins.append(seen)
@@ -116,7 +116,7 @@ class Pairing:
             self._by_message = {key: found for key, found in self._by_message.items() if found.serial > oldest}
 
 
-def _rewritten(relatives: list[Pair], seen: Seen, prefix_length: int) -> Pair | None:
+def _rewritten(relatives: list[Pair], seen: Remembered, prefix_length: int) -> Pair | None:
     """The request whose history this one changes, if that explains more of it than a plain append does."""
     for pair in sorted(relatives, key=lambda pair: -pair.overlap):
         # Another conversation may share a stock phrase, so one message is proof only at the end of an open one.
@@ -127,7 +127,7 @@ def _rewritten(relatives: list[Pair], seen: Seen, prefix_length: int) -> Pair | 
     return None
 
 
-def _forked(relatives: list[Pair], seen: Seen, prefix_length: int) -> Pair | None:
+def _forked(relatives: list[Pair], seen: Remembered, prefix_length: int) -> Pair | None:
     """The request that this one branches from. One with other tools or another prompt is the last resort."""
     forks = [pair for pair in relatives if not pair.rewrites and pair.shared > prefix_length]
     forks = [fork for fork in forks if fork.earlier.head == seen.head or (not prefix_length and fork.shared > 1)]
@@ -150,7 +150,7 @@ def _is_answered(messages: list[Message]) -> bool:
     return any(message.role == "assistant" for message in messages[:-1])
 
 
-def _relate(earlier: Seen, seen: Seen, messages: list[Message]) -> Pair:
+def _relate(earlier: Remembered, seen: Remembered, messages: list[Message]) -> Pair:
     shared = shared_length(earlier.keys, seen.keys)
     carried = set(earlier.keys[shared:]).intersection(seen.keys[shared:])
     rest = messages[shared:]
@@ -158,9 +158,10 @@ def _relate(earlier: Seen, seen: Seen, messages: list[Message]) -> Pair:
         return Pair(earlier, shared, overlap=shared)
     # A fork has not been answered yet, and a closing line that both end with proves nothing.
     goes_on = bool(carried) and (_is_answered(rest) or rest[0].key in carried)
-    replaced = shared > 0 and any(a.role != "assistant" == b.role for a, b in pairwise(rest[:-1]))
+    replaced = shared > 0 and any(a.role != "assistant" and b.role == "assistant" for a, b in pairwise(rest[:-1]))
     # The answer stands where the last request ended with a note of its own.
-    note_dropped = 0 < shared == len(earlier.keys) - 1 and earlier.last_role != "assistant" == rest[0].role
+    is_last = shared > 0 and shared == len(earlier.keys) - 1
+    note_dropped = is_last and earlier.last_role != "assistant" and rest[0].role == "assistant"
     return Pair(earlier, shared, goes_on or replaced or note_dropped, shared + len(carried))
 
 

@@ -15,7 +15,7 @@ SHORTEST_PIECE = 4
 SLACK = 80
 
 
-class Place(NamedTuple):
+class Stretch(NamedTuple):
     start: int
     end: int
     package: str
@@ -33,7 +33,7 @@ class Placer:
         self._anchors = list(self._by_anchor)
         self._searcher = AhoCorasick(self._anchors)
 
-    def places(self, text: str) -> list[Place]:
+    def places(self, text: str) -> list[Stretch]:
         """The shortest first, since one item may fill another's hole."""
         found = set()
         for number, start, end in self._searcher.find_matches_as_indexes(text, overlapping=True):
@@ -42,7 +42,7 @@ class Placer:
                 at = pieces.index(anchor)
                 backwards = [piece[::-1] for piece in reversed(pieces[:at])]
                 first = start - _reach(text[:start][::-1], backwards)
-                found.add(Place(first, end + _reach(text[end:], pieces[at + 1 :]), package))
+                found.add(Stretch(first, end + _reach(text[end:], pieces[at + 1 :]), package))
         return sorted(found, key=lambda place: (place.end - place.start, place))
 
 

@@ -8,7 +8,7 @@ from msgspec import DecodeError, Raw, json
 from kvdoc.trace import content
 from kvdoc.trace.call import Call, listed, member
 from kvdoc.trace.providers import MARKERS, provider_of
-from kvdoc.trace.providers.provider import Body, Provider
+from kvdoc.trace.providers.provider import Provider, RequestBody
 from kvdoc.trace.request import MESSAGES, SYSTEM, TOOLS, Mark, Message, Request, Tools
 
 MAX_MESSAGES_KEPT = 200_000
@@ -37,7 +37,7 @@ class Reader:
     def read(self, data: bytes, call: Call) -> Request | None:
         """None for a call that no adapter understands."""
         try:
-            body = Body(self._fields(data), call.url, verbatim=call.verbatim)
+            body = RequestBody(self._fields(data), call.url, verbatim=call.verbatim)
         except DecodeError:
             if re.search(r"(completions|messages|responses|enerateContent)$", call.url) and data.lstrip()[:1] == b"{":
                 raise
@@ -53,7 +53,7 @@ class Reader:
             return None
         return self._request(provider, body, messages, raws)
 
-    def _request(self, provider: Provider, body: Body, messages: list[Message], raws: list[Raw]) -> Request:
+    def _request(self, provider: Provider, body: RequestBody, messages: list[Message], raws: list[Raw]) -> Request:
         leading = next((at for at, m in enumerate(messages) if m.role not in ("system", "developer")), len(messages))
         system_blocks, system_marks = _system(provider.system(body), raws[:leading])
         system, messages = "\n".join(system_blocks), messages[leading:]
@@ -97,7 +97,7 @@ class Reader:
         self._messages[key] = Message(hash(data), len(data), role, content.count_steps(blocks), tuple(marks), cites)
         return self._messages[key]
 
-    def _read_tools(self, provider: Provider, body: Body) -> Tools:
+    def _read_tools(self, provider: Provider, body: RequestBody) -> Tools:
         data = next((bytes(body.fields[name]) for name in provider.tool_fields if name in body.fields), b"null")
         if (key := hash((provider, data))) not in self._tools:
             # A deferred tool is not in the prefix until the model asks for it.
@@ -123,7 +123,7 @@ def _system(stated: Any, leading: list[Raw]) -> tuple[list[str], dict[int, int]]
     return list(map(content.text_of, blocks)), lives
 
 
-def _parameters(provider: Provider, body: Body, messages: list[Message]) -> list[dict[str, Any]]:
+def _parameters(provider: Provider, body: RequestBody, messages: list[Message]) -> list[dict[str, Any]]:
     sections: list[dict[str, Any]] = [{"model": body.model} if body.model else {}, {}, {}]
     names = provider.parameters, provider.system_parameters, provider.message_parameters
     for chosen, own in zip(sections, names, strict=True):

@@ -11,10 +11,10 @@ from kvdoc.trace.owners import Owner, Share
 
 PLAIN_STEPS_KEPT = 2000
 Move = Literal["opens", "resends", "appends", "forks", "chained", "unpaired", "breaks"]
-Outcome = Literal["hit", "miss"]
+Expected = Literal["hit", "miss"]
 
 
-class Step(Struct, gc=False):
+class Verdict(Struct, gc=False):
     file: str
     number: int
     move: Move
@@ -27,10 +27,12 @@ class Step(Struct, gc=False):
     lost_tokens: int = 0
     total_lost: int = 0
     # Whether the provider should report cached tokens, where the recording settles that.
-    expected: Outcome | None = None
+    expected: Expected | None = None
     # On a break, its cause. Otherwise a notice: an entry has expired, or an opening nearly matches another.
     difference: Difference | None = None
     advice: str = ""
+    # Why mending a break would not yet save what it is said to cost.
+    caveat: str = ""
     owner: Owner | None = None
 
 
@@ -38,7 +40,7 @@ class Trace(Struct):
     files: Sequence[str]
     allowed: Sequence[str]
     # The first requests, and every later one that has a difference to show.
-    steps: list[Step] = []
+    steps: list[Verdict] = []
     requests: int = 0
     skipped: int = 0
     failed: int = 0
@@ -48,17 +50,17 @@ class Trace(Struct):
     shares: list[Share] = []
 
     @property
-    def breaks(self) -> list[Step]:
+    def breaks(self) -> list[Verdict]:
         return [step for step in self.steps if step.move == "breaks"]
 
     @property
-    def notices(self) -> list[Step]:
+    def notices(self) -> list[Verdict]:
         return [step for step in self.steps if step.difference and step.move != "breaks"]
 
-    def fails(self, step: Step) -> bool:
+    def fails(self, step: Verdict) -> bool:
         return step.move == "breaks" and step.difference is not None and step.difference.cause not in self.allowed
 
-    def add(self, step: Step) -> None:
+    def add(self, step: Verdict) -> None:
         self.requests += 1
         self.unpaired += step.move == "unpaired"
         self.lost_tokens += step.lost_tokens

@@ -6,20 +6,26 @@ from typing import Any
 MASK = "…"
 _SECRET_WORDS = (
     r"authori[sz]ation|(?:api|access|secret|private|auth|licen[cs]e)[-_ ]?key|token|secret|passw(?:or)?d|passphrase"
-    r"|credentials?|cookie|signature"
+    r"|credentials?|cookie|signature|_pass"
 )
 _SECRET_KEY = re.compile(rf"(?i)(?:{_SECRET_WORDS}|^auth|^key|^pwd|headers|^env)$")
+# A name, perhaps in quotes or with a type, and whatever gives it a value in code, a config, a header or XML.
+_GIVEN = (
+    rf"(?:{_SECRET_WORDS}|\bkey|_key|\bpwd)(?:[-_]\w{{1,30}})?[\\\"'`*\]]{{0,3}}(?:: ?\w{{1,20}}(?= ?=))?"
+    r"[ \t]{0,40}(?::=|=>|[:=>])[*\s]{0,40}"
+)
 # Each pattern keeps its first group, and hides the rest.
 _PATTERNS = [
     re.compile(pattern)
     for pattern in (
         r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)[^-]*",
-        r"(://[^/\s:@]{0,200}:)[^/\s]{1,500}(?=@)",
+        r"(://[^/\s:@]{0,200}:)(?!\d{1,5}/)\S{1,500}(?=@)",
         r"(://)[^/\s:@]{1,500}(?=@)",
         r"((?<=[\w/])[?#])[^\s\"'=]{1,200}=[^\s\"']*",
+        r"(?i)(\b(?:authori[sz]ation|cookie)[ \t]{0,9}:[ \t]{0,9})[^\n]+",
         r"(?i)(\b(?:bearer|basic) +)(?=[\w.~+/=-]{0,200}[\d_=-]|[\w.]{16})[\w.~+/=-]+",
-        rf"(?i)((?:{_SECRET_WORDS}|\bkey|_key|\bpwd)[\\\"'`*]{{0,3}} ?[:=] ?[\\\"'`* ]{{0,4}})"
-        r"(?!bearer |basic )[^\s\"'`\\]+",
+        rf"(?i)({_GIVEN}\\?[\"'`])[^\"'`\n]+",
+        rf"(?i)({_GIVEN})(?!bearer |basic |\w+ ?= ?[\"'`])[^\s\"'`\\]+",
         rf"(?i)((?:{_SECRET_WORDS}|\bkey)(?: is| was)? [\"'`]?)(?=[^\s]{{0,60}}\d)[^\s\"'`]{{6,}}",
         r"(?i)(pass(?:word|phrase) is [\"'`]?)[^\s\"'`]+",
         r"(\b(?:[spr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|gsk_|xai-|AKIA|ASIA|AIza|ya29\.|eyJ))[\w.-]{8,}",

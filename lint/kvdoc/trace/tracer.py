@@ -7,10 +7,10 @@ from kvdoc.base.prose import count
 from kvdoc.trace import cache
 from kvdoc.trace.call import Call
 from kvdoc.trace.difference import Difference, head_difference, history_difference
-from kvdoc.trace.pairing import Pair, Pairing, Seen, has_assistant_turn
+from kvdoc.trace.pairing import Pair, Pairing, Remembered, has_assistant_turn
 from kvdoc.trace.reader import Reader
 from kvdoc.trace.request import MESSAGES, Mark, Request, tool_name
-from kvdoc.trace.result import Outcome, Step
+from kvdoc.trace.result import Expected, Verdict
 
 OPENINGS_COMPARED = 8
 NEAR = 0.7
@@ -22,18 +22,18 @@ class Tracer:
         self._body_of = body_of
         self._reader = Reader()
         self._pairing = Pairing(self._read_again)
-        self._openings: deque[tuple[Step, Request]] = deque(maxlen=OPENINGS_COMPARED)
+        self._openings: deque[tuple[Verdict, Request]] = deque(maxlen=OPENINGS_COMPARED)
         # Any conversation can read the entries that end in the tools or the system prompt.
         self._heads: dict[int, list[Mark]] = {}
 
     def read(self, call: Call) -> Request | None:
         return self._reader.read(self._body_of(call), call)
 
-    def follow(self, call: Call, number: int, request: Request) -> Step:
+    def follow(self, call: Call, number: int, request: Request) -> Verdict:
         usage = call.usage or (request.provider.usage(call.counts) if call.counts else None)
-        step = Step(call.file, number, "chained", request.sizes, usage)
+        step = Verdict(call.file, number, "chained", request.sizes, usage)
         keys = [message.key for message in request.messages]
-        seen = Seen(number, call, request.head, keys, request.messages[-1].role if keys else "")
+        seen = Remembered(number, call, request.head, keys, request.messages[-1].role if keys else "")
         seen.size, seen.tokens = sum(request.sizes), usage.input_tokens if usage else None
         valid = self._heads.get(request.head, [])
         if pair := None if request.chained else self._pairing.add(seen, request):
@@ -44,7 +44,7 @@ class Tracer:
             self._open(step, request)
         seen.entries = cache.entries_after(valid, request)
         self._heads[request.head] = cache.before(seen.entries, _HISTORY)
-        step.lost_tokens = cache.tokens(step.lost, request, usage)
+        step.lost_tokens = cache.lost_tokens(step.lost, request, usage, pair.earlier.tokens if pair else None)
         step.expected = _expected(step, request, pair)
         return step
 
@@ -53,7 +53,7 @@ class Tracer:
         assert request
         return request
 
-    def _open(self, step: Step, request: Request) -> None:
+    def _open(self, step: Verdict, request: Request) -> None:
         """With no history to compare, only the tools and the system prompt can be reused."""
         if request.head in self._heads:
             step.reused = _reusable(self._heads[request.head], request, request.bytes_before(0))
@@ -67,7 +67,7 @@ class Tracer:
                 break
         self._openings.appendleft((step, request))
 
-    def _compare(self, step: Step, pair: Pair, request: Request, time: float | None) -> list[Mark]:
+    def _compare(self, step: Verdict, pair: Pair, request: Request, time: float | None) -> list[Mark]:
         """Gives the entries of the conversation that still hold."""
         earlier = pair.earlier
         step.previous = earlier.call.file, earlier.number
@@ -86,6 +86,7 @@ class Tracer:
                 if _was_cached(found, old):
                     step.move, step.difference = "breaks", found
                     step.lost = cache.computed_again(old, request, pair, step.reused)
+                    step.caveat = _caveat(old, earlier, time)
                 return valid
             # The last message only gained blocks.
             end = (MESSAGES, pair.shared + 1, 0) if pair.rewrites else end
@@ -112,8 +113,21 @@ def _was_cached(found: Difference, old: Request) -> bool:
     return not old.marks or found.position <= old.marks[-1].position
 
 
-def _note_expiry(step: Step, request: Request, idle: float, entries: list[Mark]) -> None:
-    life = entries[-1].life if entries and request.provider.look_back else request.provider.lifetime
+def _life(request: Request, entries: list[Mark]) -> int:
+    return entries[-1].life if entries and request.provider.look_back else request.provider.lifetime
+
+
+def _caveat(old: Request, earlier: Remembered, time: float | None) -> str:
+    if (earlier.tokens or cache.tokens(earlier.size, old, None)) < old.provider.minimum(old.model):
+        return "The prompt is too short to be cached yet."
+    if old.caching == "marked" and not old.marks:
+        return f"Nothing is cached until `{old.provider.marker}` is set, too."
+    has_expired = time and earlier.call.time and time - earlier.call.time > _life(old, old.marks)
+    return "The entry had expired in any case." if has_expired else ""
+
+
+def _note_expiry(step: Verdict, request: Request, idle: float, entries: list[Mark]) -> None:
+    life = _life(request, entries)
     cached = (step.usage.cached_tokens if step.usage else 0) or 0
     if idle <= life or not cache.is_long_enough(step.reused, request, step.usage):
         return
@@ -122,7 +136,7 @@ def _note_expiry(step: Step, request: Request, idle: float, entries: list[Mark])
         step.advice, step.reused = f"An entry lives {count(life // 60, 'minute')}.", 0
 
 
-def _expected(step: Step, request: Request, pair: Pair | None) -> Outcome | None:
+def _expected(step: Verdict, request: Request, pair: Pair | None) -> Expected | None:
     if request.caching == "unknown" or not cache.is_long_enough(sum(request.sizes), request, step.usage):
         return None
     is_whole = pair is not None and step.move != "breaks" and step.reused >= pair.earlier.size

@@ -8,7 +8,7 @@ from kvdoc.base.prose import count, shorten
 from kvdoc.report.json import dumps
 from kvdoc.report.terminal import Paint
 from kvdoc.trace.owners import Owner
-from kvdoc.trace.result import Step, Trace
+from kvdoc.trace.result import Trace, Verdict
 
 RIBBON_WIDTH = 42
 METER_WIDTH = 10
@@ -26,36 +26,40 @@ _MOVES = {
 }
 
 
-class Piece(NamedTuple):
+class Band(NamedTuple):
     state: str
     size: int
 
 
-def pieces(step: Step) -> list[list[Piece]]:
+def pieces(step: Verdict) -> list[list[Band]]:
     """Each section, cut where its reused, recomputed and new bytes meet."""
     edges = [0, *accumulate(step.sizes)]
     bands = {"reused": (0, step.reused), "lost": (step.reused, step.reused + step.lost)}
     bands["new"] = (bands["lost"][1], edges[-1])
     return [
-        [Piece(state, size) for state, (a, b) in bands.items() if (size := min(b, stop) - max(a, start)) > 0]
+        [Band(state, size) for state, (a, b) in bands.items() if (size := min(b, stop) - max(a, start)) > 0]
         for start, stop in pairwise(edges)
     ]
 
 
-def move(step: Step) -> str:
+def move(step: Verdict) -> str:
     return _MOVES[step.move].format(previous(step))
 
 
-def previous(step: Step) -> str:
+def previous(step: Verdict) -> str:
     file, number = step.previous or ("", 0)
     return f"#{number}" if file == step.file else f"{file} #{number}"
 
 
-def notice(step: Step) -> str:
+def notice(step: Verdict) -> str:
     assert step.difference
     if step.difference.cause == "expired":
         return f"the entry of {previous(step)} expired in {step.difference.where}"
     return f"nearly matches {previous(step)}, but for {step.difference.where}"
+
+
+def name_of(owner: Owner) -> str:
+    return "the root package" if owner.package == "." else owner.package or "none"
 
 
 def claim(owner: Owner) -> str:
@@ -64,7 +68,7 @@ def claim(owner: Owner) -> str:
     return f'{owner.span} says "{shorten(owner.claim, 160)}"' if owner.claim else "it has no KV Cache effect field"
 
 
-def provider_count(step: Step) -> str:
+def provider_count(step: Verdict) -> str:
     if step.usage is None or step.usage.cached_tokens is None:
         return ""
     total = "" if step.usage.input_tokens is None else f" of {step.usage.input_tokens:,}"
@@ -76,6 +80,8 @@ def summary(trace: Trace) -> str:
     text = f"{count(trace.requests, 'request')}, {count(len(breaks), 'break')}"
     if allowed := sum(not trace.fails(step) for step in breaks):
         text += f" ({allowed} allowed)"
+    if notices := trace.notices:
+        text += f", {count(len(notices), 'notice')}"
     if breaks:
         text += f"; {count(lost, 'byte')} computed again (an estimated {count(trace.lost_tokens, 'token')})"
     sentences = [text]
@@ -89,7 +95,7 @@ def summary(trace: Trace) -> str:
     return ". ".join(sentences) + "."
 
 
-def shown_steps(trace: Trace, limit: int) -> list[Step]:
+def shown_steps(trace: Trace, limit: int) -> list[Verdict]:
     """All of them, or in a long recording those that matter most."""
     if len(trace.steps) <= limit:
         return trace.steps
@@ -123,7 +129,7 @@ def text(trace: Trace, paint: Paint) -> Iterator[str]:
     yield from ("", summary(trace))
 
 
-def _details(trace: Trace, step: Step, paint: Paint) -> Iterator[str]:
+def _details(trace: Trace, step: Verdict, paint: Paint) -> Iterator[str]:
     if not (difference := step.difference) or not step.previous:
         return
     if step.move == "breaks":
@@ -137,14 +143,16 @@ def _details(trace: Trace, step: Step, paint: Paint) -> Iterator[str]:
     yield f"  before: {paint(difference.before)}"
     yield f"  after:  {paint(difference.after)}"
     if owner := step.owner:
-        yield f"  owner:  {paint(owner.package or 'none', 'bold')}; {paint(claim(owner))}"
+        yield f"  owner:  {paint(name_of(owner), 'bold')}; {paint(claim(owner))}"
+    if step.caveat:
+        yield f"  {step.caveat}"
 
 
 def _shares(trace: Trace, paint: Paint) -> Iterator[str]:
     if trace.shares:
         yield from ("", "Whose tools and system prompt these are:")
     for one in trace.shares[:MAX_SHARES]:
-        yield f"  {one.share:>6.1%}  {paint(one.owner.package or 'no owner', 'bold')}; {paint(claim(one.owner))}"
+        yield f"  {one.share:>6.1%}  {paint(name_of(one.owner), 'bold')}; {paint(claim(one.owner))}"
     if more := trace.shares[MAX_SHARES:]:
         yield f"  {sum(one.share for one in more):>6.1%}  {len(more)} more"
 
@@ -170,7 +178,7 @@ def json(trace: Trace) -> str:
     )
 
 
-def _record(step: Step) -> dict[str, Any]:
+def _record(step: Verdict) -> dict[str, Any]:
     assert step.difference and step.previous and step.owner
     return {
         "file": step.file,
@@ -181,7 +189,7 @@ def _record(step: Step) -> dict[str, Any]:
         "where": step.difference.where,
         "before": step.difference.before,
         "after": step.difference.after,
-        "help": step.advice or None,
+        "help": step.advice or step.caveat or None,
         "lost_bytes": step.lost,
         "lost_tokens": step.lost_tokens,
         "total_lost_bytes": step.total_lost,

@@ -6,7 +6,9 @@ from functools import cache
 from kvdoc.base import paths, patterns
 from kvdoc.facts.languages import BY_SUFFIX
 
-TEMPLATE_SUFFIXES = frozenset(["j2", "jinja", "jinja2", "hbs", "mustache", "tmpl", "tpl", "gotmpl", "prompty", "st"])
+TEMPLATE_SUFFIXES = frozenset(
+    ["j2", "jinja", "jinja2", "hbs", "mustache", "tmpl", "tpl", "gotmpl", "prompty", "st", "liquid"]
+)
 PROMPT_SUFFIXES = TEMPLATE_SUFFIXES | {"md", "mdx", "txt", "prompt"}
 YAML_SUFFIXES = frozenset(["yaml", "yml"])
 TEXT_SUFFIXES = PROMPT_SUFFIXES | YAML_SUFFIXES

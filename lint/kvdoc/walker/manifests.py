@@ -120,6 +120,12 @@ def import_name(name: str, text: str) -> str:
     return found if name.endswith(".json") else found.replace("-", "_")
 
 
+def may_configure_typescript(path: str) -> bool:
+    """Only such a file is followed through `extends`, since each must be watched for changes."""
+    name = path.rpartition("/")[2]
+    return "tsconfig" in path or "typescript" in path or any(word in name for word in ("config", "base", "paths"))
+
+
 def build_folder(text: str) -> str:
     """Where a tsconfig.json puts its output."""
     folder = setting(parsed(TYPESCRIPT_CONFIG, text), "compilerOptions", "outDir")

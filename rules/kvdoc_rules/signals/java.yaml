@@ -38,6 +38,26 @@
   has: ["3"]
   captures: {name: ["0"], text: ["2"], parameters: ["3"]}
 
+# The Agent Development Kit.
+- name: tool-decorator
+  kind: tool
+  languages: [java]
+  words: ["@Schema"]
+  also: [google.adk]
+  match: {decorator: ^Schema$}
+  has: [description]
+  captures: {name: [name], text: [description], signature: [function]}
+
+- name: tool-by-position
+  kind: tool
+  languages: [java]
+  words: [super(]
+  also: [extends BaseTool]
+  match: {call: ^super\.__init__$}
+  has: ["1"]
+  needs: words
+  captures: {name: ["0"], text: ["1"]}
+
 - name: tool-function
   kind: tool
   languages: [java]
@@ -107,8 +127,9 @@
 - name: server-prompt
   kind: message
   languages: [java]
-  words: ["@McpPrompt"]
-  match: {decorator: ^McpPrompt$}
+  words: ["@McpPrompt", "@Prompt"]
+  also: [mcp]
+  match: {decorator: ^(Mcp)?Prompt$}
   captures: {text: [function]}
 
 - name: guardrail

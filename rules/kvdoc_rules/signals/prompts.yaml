@@ -55,6 +55,7 @@
   line: ystem_?([pP]rompt|[iI]nstruction)["']?\s*[:=]\s*\S
   match: {record: "", call: ""}
   has: [system(prompt|instruction)]
+  unless: {itself: 'Log(?![a-z])'}
   needs: sentence
   captures: *request
 
@@ -149,9 +150,9 @@
   captures: *value
 
 - name: prompt-file
-  words: [".md'", '.md"', ".md`", ".md?", ".txt'", '.txt"', ".txt`", ".txt?", .hbs, ".prompt'", '.prompt"', .prompty, .j2, .jinja, '.st"', '.tpl"', '.tmpl"']
+  words: [".md'", '.md"', ".md`", ".md?", ".txt'", '.txt"', ".txt`", ".txt?", .hbs, ".prompt'", '.prompt"', .prompty, .j2, .jinja, '.st"', .liquid, '.yaml"', ".yaml'", '.yml"', ".yml'", '.tpl"', '.tmpl"']
   also: [rompt, PROMPT, system]
-  match: {text: '^\S*\w\.(md|txt|j2|jinja2?|hbs|prompty?|tpl|tmpl|st)(\?raw)?$'}
+  match: {text: '^\S*\w\.(md|txt|j2|jinja2?|hbs|prompty?|tpl|tmpl|st|liquid|ya?ml)(\?raw)?$'}
   file: (?i)(^|/)prompts?/|(prompt|system)[^/]*$
   needs: sentence
   captures: *value

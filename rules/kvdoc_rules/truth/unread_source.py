@@ -9,7 +9,7 @@ from kvdoc.base.model import Finding
 def unread_source(package: Package) -> Iterator[Finding]:
     """Shipped source could not be read whole, so it may hold a tool or a prompt that kvdoc did not see.
 
-    The file is not UTF-8 text, is a link out of the repository, or is past a limit on size or work. The message names
+    The file is binary or UTF-16, is a link out of the repository, or is past a limit on size or work. The message names
     the cause.
 
     Bad, `cordis.yml`:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kvdoc.facts.code import ABSENT, CONSTRUCTOR, DEFAULT, KEYWORDS, RECEIVER, SELF, SPREAD, Node, last_name, spelled
-from kvdoc.facts.signals import slot_name
+from kvdoc.facts.slots import slot_name
 from kvdoc.link import callers, objects
 from kvdoc.link.flows import history
 from kvdoc.link.flows.steps import ANY, HISTORY, ORDER, TOOL_LIST, Step

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from kvdoc.facts.code import ABSENT, Node, last_name, spelled
-from kvdoc.facts.signals import defined
+from kvdoc.facts.slots import defined
 from kvdoc.link.flows.history import LENGTHS, MAX_PARTS, VARIABLES, first_value, parts_of
 from kvdoc.link.flows.origins import named
 from kvdoc.link.flows.steps import Aim, Step

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from kvdoc.facts.code import ABSENT, TYPE, Node, last_name, spelled
-from kvdoc.facts.signals import defined
+from kvdoc.facts.slots import defined
 from kvdoc.link import names
 from kvdoc.link.flows import history
 from kvdoc.link.flows.steps import ANY, Step

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from kvdoc.facts.code import ABSENT, KEYWORDS, SPREAD, TYPE, last_name, spelled
 from kvdoc.facts.linked import Flow
-from kvdoc.facts.signals import Role, defined, slots_of
+from kvdoc.facts.signals import Role
+from kvdoc.facts.slots import defined, slots_of
 from kvdoc.link.evaluate import OutOfSteps
 from kvdoc.link.flows.steps import HISTORY, ORDER, REQUEST, SYSTEM_PROMPT, TEXT, TOOL_DEFINITION, TOOL_LIST, Aim, Step
 from kvdoc.link.flows.walk import Walk

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kvdoc.facts.code import DEFAULT, SELF, TYPE, Node, last_name
-from kvdoc.facts.signals import defined
+from kvdoc.facts.slots import defined
 from kvdoc.link import names, objects
 from kvdoc.link.flows.steps import Step
 from kvdoc.link.flows.trail import source_of

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from kvdoc.facts.code import ABSENT, COMPUTED, SPREAD, spelled
+from kvdoc.facts.code import ABSENT, COMPUTED, SPREAD, is_name, spelled
 from kvdoc.facts.linked import Flow, Hazard
-from kvdoc.facts.signals import defined, slot_name
+from kvdoc.facts.slots import defined, slot_name
 from kvdoc.link import texts
 from kvdoc.link.evaluate import Evaluator
 from kvdoc.link.flows import calls, edits, history, origins, variables
@@ -189,7 +189,7 @@ class Walk:
                 yield step.to(at)
             elif key == COMPUTED and aim.fields:
                 yield step.to(nodes[at].args[1], aim.inside())
-            elif key[:1] <= "\0":
+            elif not is_name(key):
                 continue
             elif not aim.fields:
                 if slot_name(key) in _REQUEST_FIELDS.get(aim.sink, ()) or (aim.is_text and self._holds_text(key)):

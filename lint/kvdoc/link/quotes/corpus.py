@@ -39,7 +39,7 @@ class Drift(NamedTuple):
         return " ".join(filter(None, [before, ours and f"[-{ours}-]", theirs and f"{{+{theirs}+}}"])) + after
 
 
-class Match(NamedTuple):
+class Comparison(NamedTuple):
     """The source holds the quote, or something near it, or neither."""
 
     held: bool = False
@@ -51,11 +51,11 @@ class TooRepetitive(Exception):
     """Text that repeats a few words takes cubic time to align."""
 
 
-def compare(quote: str, texts: list[Parts]) -> Match:
+def compare(quote: str, texts: list[Parts]) -> Comparison:
     try:
         return _Corpus([Passage(parts, quote) for parts in texts]).compare(words_of(quote), 0)
     except TooRepetitive:
-        return Match(too_repetitive=True)
+        return Comparison(too_repetitive=True)
 
 
 class _Corpus:
@@ -72,13 +72,13 @@ class _Corpus:
         if self._budget < 0:
             raise TooRepetitive
 
-    def compare(self, quote: list[Word], depth: int) -> Match:
+    def compare(self, quote: list[Word], depth: int) -> Comparison:
         literal = squeeze(quote).strip(HOLE)
         if not any(map(str.isalnum, literal)) or literal in self._squeezed:
-            return Match(held=True)
+            return Comparison(held=True)
         if depth >= MAX_DEPTH:
-            return Match()
-        nearest = Match()
+            return Comparison()
+        nearest = Comparison()
         for passage in self._candidates(quote):
             match = self._align(quote, passage, depth)
             if match.held:
@@ -95,11 +95,11 @@ class _Corpus:
         ranked = scores.most_common(CANDIDATES)
         return [self._passages[at] for at, shared in ranked if shared >= max(2, ranked[0][1] // 2)]
 
-    def _align(self, quote: list[Word], passage: Passage, depth: int) -> Match:
+    def _align(self, quote: list[Word], passage: Passage, depth: int) -> Comparison:
         source = passage.words
         gaps, shared = gaps_between(quote, source, self._spend)
         if not _is_near(shared, weight_of(quote), weight_of(source)):
-            return Match()
+            return Comparison()
         is_sure = shared >= SURE_SHARE * weight_of(quote)
         drifts: list[Drift] = []
         for gap in gaps:
@@ -115,14 +115,14 @@ class _Corpus:
             # These words may be another string's: one that fills a placeholder, or is joined on at run time.
             is_long = weight_of(ours) > 2 * MIN_SHARED_WORDS
             elsewhere = is_long if explained else _may_be_apart(quote, gap, theirs, at_edge)
-            inner = self.compare(ours, depth + 1) if ours and elsewhere else Match()
+            inner = self.compare(ours, depth + 1) if ours and elsewhere else Comparison()
             if inner.drifts and (not explained or _has_sentence(quote, gap)):
                 drifts += [drift._replace(mend=None) for drift in inner.drifts]
             elif explained:
                 drifts += self._lost_lines(quote, passage, gap)
             elif not (inner.held or (at_edge and not weight_of(theirs) and _is_added_later(quote, gap))):
                 drifts.append(_drift(quote, passage, gap, is_sure=is_sure))
-        return Match(not drifts, tuple(drifts))
+        return Comparison(not drifts, tuple(drifts))
 
     def _lost_lines(self, quote: list[Word], passage: Passage, gap: Gap) -> list[Drift]:
         """A whole line with words and a placeholder is a template, so a hole cannot stand for it unless it exists."""

@@ -13,7 +13,7 @@ from kvdoc.facts.languages import language_of
 from kvdoc.link import documents, texts
 from kvdoc.link.quotes.words import PLACEHOLDER
 from kvdoc.link.reading import Reading
-from kvdoc.link.values import Items, Parts, Record, Text, Value
+from kvdoc.link.values import Items, Parts, Text
 from kvdoc.link.vocabulary import Vocabulary
 from kvdoc.walker import files
 
@@ -128,13 +128,4 @@ def _in_document(evaluator: "Evaluator", path: str) -> list[Parts]:
     text = documents.file_text(evaluator, path)
     if files.suffix(path) not in files.YAML_SUFFIXES:
         return [documents.with_templates_rendered(evaluator, text).parts]
-    found = []
-    pending: list[Value] = [documents.parsed(text)]
-    while pending:
-        value = pending.pop()
-        evaluator.spend(1)
-        if isinstance(value, Text):
-            found.append(value.parts)
-        elif isinstance(value, Record | Items):
-            pending += map(evaluator.force, value.fields.values() if isinstance(value, Record) else value.entries)
-    return found or [text.parts]
+    return [one.parts for one in documents.strings_in(evaluator, text)] or [text.parts]

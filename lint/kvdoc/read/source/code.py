@@ -110,7 +110,7 @@ def _parse(text: str, suffix: str) -> "SgNode":
 
 
 def _lowering(language: Language) -> "type[Lowering]":
-    lowering: type[Lowering] = import_module(f"kvdoc.read.source.languages.{language.name}").Language
+    lowering: type[Lowering] = import_module(f"kvdoc.read.source.languages.{language.name}").Lowerer
     return lowering
 
 

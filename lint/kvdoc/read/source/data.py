@@ -1,11 +1,11 @@
-"""Reads YAML and prompt files."""
+"""Reads the ignore comments of a YAML or TOML file, and the keys that rules check."""
 
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kvdoc.base.encoding import Unreadable
-from kvdoc.base.ignores import ignores_in
+from kvdoc.base.ignores import ignores_after_hashes
 from kvdoc.base.model import Span
 from kvdoc.base.spots import Spot, brace_spots
 from kvdoc.facts.source import Data, Template, ToolOrder
@@ -16,28 +16,25 @@ if TYPE_CHECKING:
 _PLAIN_TAGS = tuple(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "seq"))
 
 
-def read_data(text: str, *, is_yaml: bool) -> Data:
-    data = Data()
-    if "kvdoc" in text:
-        for number, row in enumerate(text.split("\n"), 1):
-            if comment := re.search(r"(?<!\S)#.*", row):
-                data.ignores += ignores_in(comment[0], number, comment.start() + 1)
-    if not is_yaml or not ("toolOrder" in text or ("persona" in text and "{{" in text)):
+def read_data(text: str, keys: dict[str, str], *, is_yaml: bool) -> Data:
+    order, template = keys["tool-order"], keys["template"]
+    data = Data(ignores=ignores_after_hashes(text))
+    if not is_yaml or not (order in text or (template in text and "{{" in text)):
         return data
     try:
         members = list(_members(text))
     except Unreadable as error:
         # Other YAML that does not parse is some other tool's finding.
-        if re.search(r"(?m)^[ -]*(toolOrder|persona):", text):
+        if re.search(rf"(?m)^[ -]*({order}|{template}):", text):
             data.fault, data.fault_line = str(error), error.line
         return data
     for key, value in members:
         if key is None or value.tag not in _PLAIN_TAGS:
             continue
-        if key.value == "toolOrder" and isinstance(value.value, list):
+        if key.value == order and isinstance(value.value, list):
             names = [(str(item.value) if item.tag in _PLAIN_TAGS[:-1] else None, _spot(item)) for item in value.value]
             data.tool_orders.append(ToolOrder(_spot(key), names))
-        elif key.value == "persona" and isinstance(value.value, str) and "{{" in value.value:
+        elif key.value == template and isinstance(value.value, str) and "{{" in value.value:
             line, column = _spot(value)
             typed = text[value.start_mark.index : value.end_mark.index]
             data.personas.append(

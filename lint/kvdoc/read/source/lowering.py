@@ -85,7 +85,7 @@ class Lowering(ABC):
         return self.lower(first_part(node))
 
     def last(self, node: SgNode) -> int:
-        return self.lower(parts(node)[-1]) if node.named_children() else ABSENT
+        return self.lower(found[-1]) if (found := parts(node)) else ABSENT
 
     def variable(self, node: SgNode) -> int:
         return self.graph.read(node.text())

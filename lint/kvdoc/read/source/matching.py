@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from kvdoc.facts.code import BASE, Body, Match, Module, Node, spelled, users_of
-from kvdoc.facts.signals import Shape, Signal, decorated, slots_of, takers
+from kvdoc.facts.signals import Shape, Signal
+from kvdoc.facts.slots import decorated, slots_of, takers
 
 _SHAPES: dict[str, tuple[Shape, ...]] = {
     "call": ("call", "chain", "decorator"),
@@ -74,10 +75,14 @@ class _Matcher:
             slots = slots_of(nodes, at)
             if node.op in ("class", "extension", "function", "record"):
                 slots["itself"] = at
+            # A call's slots may be those of a record that it is given.
+            elif records := [arg for arg in node.args[1:] if nodes[arg].op == "record"]:
+                slots["itself"] = records[0]
             if not self._has_slots(slots, signal):
                 return False
         if node.op == "call":
-            if bool(decorated(nodes, self._users, at)) != (shape == "decorator"):
+            target = decorated(nodes, self._users, at)
+            if bool(target) != (shape == "decorator") or nodes[target].op in ("parameter", "field"):
                 return False
             if shape == "chain" and nodes[self._users.get(at, 0)].op == "member":
                 return False

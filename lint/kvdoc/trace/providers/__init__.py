@@ -7,7 +7,7 @@ from kvdoc.trace.providers.converse import Converse
 from kvdoc.trace.providers.deepseek import DeepSeek, DeepSeekResponses
 from kvdoc.trace.providers.gemini import Gemini, Interactions
 from kvdoc.trace.providers.openai import Chat, Responses
-from kvdoc.trace.providers.provider import Body, Provider
+from kvdoc.trace.providers.provider import Provider, RequestBody
 
 # The more particular come first.
 PROVIDERS = (Gemini(), Interactions(), DeepSeekResponses(), Responses(), Converse(), Anthropic(), DeepSeek(), Chat())
@@ -17,7 +17,7 @@ _NOT_GENERATION = re.compile(
 )
 
 
-def provider_of(body: Body) -> Provider | None:
+def provider_of(body: RequestBody) -> Provider | None:
     if _NOT_GENERATION.search(body.url) or _NOT_GENERATION.search(body.model):
         return None
     return next((one for one in PROVIDERS if one.list_name in body.fields and one.understands(body)), None)

@@ -5,7 +5,7 @@ from typing import Any
 from kvdoc.trace.call import Counts, Usage, listed, member
 from kvdoc.trace.providers import claude
 from kvdoc.trace.providers.openai import Chat
-from kvdoc.trace.providers.provider import HOUR, Body, Caching, Provider
+from kvdoc.trace.providers.provider import HOUR, Caching, Provider, RequestBody
 
 
 class Anthropic(Provider):
@@ -16,7 +16,7 @@ class Anthropic(Provider):
     look_back = claude.LOOK_BACK
     lifetime = HOUR
 
-    def understands(self, body: Body) -> bool:
+    def understands(self, body: RequestBody) -> bool:
         if body.url.endswith(("/messages", "/completions")):
             return body.url.endswith("/messages")
         if body.has("system", "anthropic_version") or body.model.startswith("claude"):
@@ -33,14 +33,14 @@ class Anthropic(Provider):
     def minimum(self, model: str) -> int:
         return claude.minimum(model)
 
-    def caching(self, body: Body, *, has_marks: bool) -> Caching:
+    def caching(self, body: RequestBody, *, has_marks: bool) -> Caching:
         # Other makers offer this API too, and cache without markers.
         if not claude.is_claude(body.model) and body.model and (body.url or not has_marks):
             return "automatic"
         # Anthropic itself requires `max_tokens`. A body without it is a gateway's, which may add markers.
         return "marked" if body.verbatim and (has_marks or body.url or body.has("max_tokens")) else "unknown"
 
-    def system(self, body: Body) -> Any:
+    def system(self, body: RequestBody) -> Any:
         system = body.get("system")
         first = str(member(next(iter(listed(system)), None), "text"))
         is_own_api = not body.url or "api.anthropic.com" in body.url

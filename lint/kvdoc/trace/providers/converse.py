@@ -4,7 +4,7 @@ from typing import Any
 
 from kvdoc.trace.call import Counts, Usage, listed, member
 from kvdoc.trace.providers import claude
-from kvdoc.trace.providers.provider import HOUR, Body, Caching, Provider
+from kvdoc.trace.providers.provider import HOUR, Caching, Provider, RequestBody
 
 
 class Converse(Provider):
@@ -19,7 +19,7 @@ class Converse(Provider):
     look_back = claude.LOOK_BACK
     lifetime = HOUR
 
-    def understands(self, body: Body) -> bool:
+    def understands(self, body: RequestBody) -> bool:
         if body.url.endswith(("/converse", "/converse-stream")) or body.has("modelId", "toolConfig", "inferenceConfig"):
             return True
         if body.has("model", "anthropic_version"):
@@ -37,7 +37,7 @@ class Converse(Provider):
     def minimum(self, model: str) -> int:
         return claude.minimum(model) if claude.is_claude(model) else 1024
 
-    def caching(self, body: Body, *, has_marks: bool) -> Caching:
+    def caching(self, body: RequestBody, *, has_marks: bool) -> Caching:
         # Many of Bedrock's other models take no cache point at all.
         return "marked" if body.verbatim and (has_marks or claude.is_claude(body.model)) else "unknown"
 

@@ -1,14 +1,14 @@
 """DeepSeek, which takes OpenAI's bodies. It routes by no key, and caches from a far shorter prefix."""
 
 from kvdoc.trace.providers.openai import Chat, Responses
-from kvdoc.trace.providers.provider import HOUR, Body
+from kvdoc.trace.providers.provider import HOUR, RequestBody
 
 
 class DeepSeek(Chat):
     parameters: tuple[str, ...] = ("parallel_tool_calls", "response_format", "reasoning_effort", "verbosity")
     lifetime = 72 * HOUR
 
-    def understands(self, body: Body) -> bool:
+    def understands(self, body: RequestBody) -> bool:
         return "deepseek.com" in body.url or (not body.url and body.model.startswith("deepseek"))
 
     def minimum(self, model: str) -> int:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from kvdoc.trace.call import Counts, Usage, listed, member
-from kvdoc.trace.providers.provider import Body, Provider
+from kvdoc.trace.providers.provider import Provider, RequestBody
 
 
 class Gemini(Provider):
@@ -11,7 +11,7 @@ class Gemini(Provider):
     system_fields = ("systemInstruction", "system_instruction")
     parameters = ("cachedContent", "cached_content")
 
-    def understands(self, body: Body) -> bool:
+    def understands(self, body: RequestBody) -> bool:
         return True
 
     def usage(self, counts: Counts) -> Usage:
@@ -34,7 +34,7 @@ class Interactions(Gemini):
     list_name = "input"
     chain_fields = ("previous_interaction_id",)
 
-    def understands(self, body: Body) -> bool:
+    def understands(self, body: RequestBody) -> bool:
         if body.url:
             return body.url.endswith("/interactions")
         return body.has("system_instruction", "previous_interaction_id") or body.model.startswith("gemini")

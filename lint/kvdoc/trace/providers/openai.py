@@ -4,7 +4,7 @@ from typing import Any
 
 from kvdoc.trace.call import Counts, Usage, member
 from kvdoc.trace.providers import claude
-from kvdoc.trace.providers.provider import Body, Caching, Provider
+from kvdoc.trace.providers.provider import Caching, Provider, RequestBody
 
 _ROUTING = ("prompt_cache_key", "service_tier")
 
@@ -14,7 +14,7 @@ class Chat(Provider):
     parameters: tuple[str, ...] = ("parallel_tool_calls", "response_format", "reasoning_effort", "verbosity", *_ROUTING)
     marker = "prompt_cache_breakpoint"
 
-    def understands(self, body: Body) -> bool:
+    def understands(self, body: RequestBody) -> bool:
         return True
 
     def usage(self, counts: Counts) -> Usage:
@@ -24,10 +24,10 @@ class Chat(Provider):
     def minimum(self, model: str) -> int:
         return claude.minimum(model) if claude.is_claude(model) else 1024
 
-    def caching(self, body: Body, *, has_marks: bool) -> Caching:
-        # A gateway passes Claude's markers on, and may add its own.
+    def caching(self, body: RequestBody, *, has_marks: bool) -> Caching:
+        # A gateway passes Claude's markers on, and may add its own. OpenRouter adds none.
         if claude.is_claude(body.model):
-            return "marked" if has_marks and body.verbatim else "unknown"
+            return "marked" if (has_marks or "openrouter.ai" in body.url) and body.verbatim else "unknown"
         if body.get("prompt_cache_options.mode") == "explicit":
             return "marked" if body.verbatim else "unknown"
         return "automatic"
@@ -48,5 +48,5 @@ class Responses(Chat):
     )
     chain_fields = ("previous_response_id", "conversation")
 
-    def understands(self, body: Body) -> bool:
+    def understands(self, body: RequestBody) -> bool:
         return bool(body.model) and not body.has("messages") and memoryview(body.fields["input"])[0] in b'["'

@@ -13,7 +13,7 @@ Caching = Literal["automatic", "marked", "unknown"]
 HOUR = 3600
 
 
-class Body:
+class RequestBody:
     """A request's top-level fields, each decoded only if it is asked for."""
 
     def __init__(self, fields: dict[str, Raw], url: str, *, verbatim: bool) -> None:
@@ -51,7 +51,7 @@ class Provider(ABC):
     lifetime = 24 * HOUR
 
     @abstractmethod
-    def understands(self, body: Body) -> bool: ...
+    def understands(self, body: RequestBody) -> bool: ...
 
     @abstractmethod
     def usage(self, counts: Counts) -> Usage: ...
@@ -60,10 +60,10 @@ class Provider(ABC):
         """The fewest tokens that it caches."""
         return 1024
 
-    def caching(self, body: Body, *, has_marks: bool) -> Caching:
+    def caching(self, body: RequestBody, *, has_marks: bool) -> Caching:
         return "automatic"
 
-    def system(self, body: Body) -> Any:
+    def system(self, body: RequestBody) -> Any:
         return next(filter(None, map(body.get, self.system_fields)), None)
 
     def tools(self, declared: Any) -> list[Any]:

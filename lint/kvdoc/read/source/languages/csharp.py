@@ -6,7 +6,7 @@ from functools import partial
 
 from ast_grep_py import SgNode
 
-from kvdoc.facts.code import ABSENT, BASE, CONSTRUCTOR, DECORATOR, SELF, SPREAD, SUPER, TYPE, last_name
+from kvdoc.facts.code import ABSENT, BASE, CONSTRUCTOR, DECORATOR, SELF, SPREAD, SUPER, TYPE, is_name, last_name
 from kvdoc.read.source.classes import ClassLowering, child
 from kvdoc.read.source.graph import Pairs
 from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts, unescaped
@@ -17,7 +17,7 @@ _CONSTANTS = {"string.Empty": "", "String.Empty": "", "Environment.NewLine": "\n
 _LIST_TYPE = re.compile(r"List$|Collection$|^Queue$|^HashSet$")
 
 
-class Language(ClassLowering):
+class Lowerer(ClassLowering):
     FUNCTIONS = (
         *_CLOSURES,
         *("method_declaration", "constructor_declaration", "property_declaration", "local_function_statement"),
@@ -51,7 +51,7 @@ class Language(ClassLowering):
         # Its other parts find these members as an extension.
         if "partial" in _modifiers(node):
             cls = graph.nodes[graph.nodes[bound].args[0]]
-            members = [pair for pair in zip(cls.keys, cls.args, strict=True) if pair[0][:1] > "\0"]
+            members = [pair for pair in zip(cls.keys, cls.args, strict=True) if is_name(pair[0])]
             graph.keyed("extension", cls.name, [(TYPE, graph.read(cls.name)), *members], node)
         return bound
 
@@ -178,8 +178,13 @@ class Language(ClassLowering):
         return self.graph.member(holder, field_text(node, "name").partition("<")[0], node)
 
     def on_conditional_access_expression(self, node: SgNode) -> int:
-        holder, binding = self.lower(node.field("condition")), parts(node)[-1]
-        return self._member(holder, binding) if binding.field("name") else self._element(holder, binding)
+        subject, binding = node.field("condition"), parts(node)[-1]
+        # The grammar reads `a + b?.C` as `(a + b)?.C`.
+        sum_ = subject if subject is not None and subject.kind() == "binary_expression" else None
+        left = self.lower(sum_.field("left")) if sum_ else ABSENT
+        holder = self.lower(sum_.field("right") if sum_ else subject)
+        value = self._member(holder, binding) if binding.field("name") else self._element(holder, binding)
+        return self.operator(field_text(sum_, "operator"), [left, value], node) if sum_ else value
 
     def on_element_access_expression(self, node: SgNode) -> int:
         return self._element(self.lower(node.field("expression")), node.field("subscript") or node)
@@ -203,7 +208,7 @@ class Language(ClassLowering):
 
     def on_postfix_unary_expression(self, node: SgNode) -> int:
         sign, operand = node.children()[-1].text(), self.inner(node)
-        return operand if sign == "!" else self.stepped(operand, sign[0])
+        return self.stepped(operand, sign[0]) if sign in ("++", "--") else operand
 
     def on_is_pattern_expression(self, node: SgNode) -> int:
         subject, pattern = self.lower(node.field("expression")), node.field("pattern")
@@ -294,6 +299,8 @@ class Language(ClassLowering):
             return self.text(field_text(node, "arguments").strip("() ").rpartition(".")[2], node)
         graph, callee = self.graph, self.lower(node.field("function"))
         arguments, method = self._arguments(node.field("arguments")), graph.nodes[callee]
+        if field_text(node, "function").lower() == "string.concat" and len(arguments) > 1:
+            return self.joined([value for _, value in arguments], node)
         if method.op == "member" and method.name == "TakeLast" and arguments:
             start = self.operator("-", [arguments[0][1]])
             return graph.add("slice", "", (method.args[0], start, ABSENT), at=node)

@@ -11,7 +11,7 @@ from kvdoc.read.source.lowering import Lowering, comment_above, field_text, firs
 _LISTS = ("slice_type", "array_type", "implicit_length_array_type")
 
 
-class Language(Lowering):
+class Lowerer(Lowering):
     FUNCTIONS = ("function_declaration", "method_declaration", "func_literal")
 
     on_comment = on_package_clause = on_function_type = on_channel_type = Lowering.skip

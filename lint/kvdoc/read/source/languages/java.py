@@ -19,7 +19,7 @@ _LISTS = re.compile(r"(?:^|\.)(?:(?:List|Stream|Set)\.of|Arrays\.asList|Collecti
 _MAPS = re.compile(r"(?:^|\.)(?:Map\.of|Collections\.(?:singleton|empty)Map)$")
 
 
-class Language(ClassLowering):
+class Lowerer(ClassLowering):
     FUNCTIONS = ("method_declaration", "constructor_declaration", "lambda_expression")
     LOCALS = ("formal_parameter", "variable_declarator")
 
@@ -107,7 +107,10 @@ class Language(ClassLowering):
             if one.kind() == "identifier":
                 self.parameter(one.text(), one)
             elif one.kind() == "spread_parameter":
-                self.parameter("*" + one.text().split()[-1].lstrip("."), one)
+                # To a framework that calls it, it is one parameter, a list.
+                name, annotations = field_text(parts(one)[-1], "name"), self._annotations(one)
+                kind = self.generic("List", self.lower(parts(one)[-2] if parts(one)[1:] else None))
+                self.parameter(name if annotations else f"*{name}", one, kind, ABSENT, annotations)
             else:
                 name, kind = field_text(one, "name"), self.lower(one.field("type"))
                 value = self.parameter(name, one, kind, ABSENT, self._annotations(one))
@@ -214,8 +217,10 @@ class Language(ClassLowering):
         arguments = self._arguments(node.field("arguments"))
         values = [value for _, value in arguments]
         if name == "collect" and values and last_name(graph.nodes, values[0]) == "joining":
-            name, arguments = "join", [("", one) for one in graph.nodes[values[0]].args[1:2] or [self.text("")]]
-        elif name == "subList" and len(values) == 2:
+            separator, *ends = graph.nodes[values[0]].args[1:] or [self.text("")]
+            joined = graph.call(graph.member(subject, "join", node), [("", separator)], node)
+            return self.joined([*ends[:1], joined, *ends[1:]], node) if ends else joined
+        if name == "subList" and len(values) == 2:
             is_to_end = last_name(graph.nodes, values[1]) == "size" and graph.nodes[values[1]].op == "call"
             return graph.add("slice", "", (subject, values[0], ABSENT if is_to_end else values[1]), at=node)
         callee = graph.member(subject, name, node) if holder else self._method(name)

@@ -13,7 +13,7 @@ from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts, 
 _GATHERED = "(gathered)"
 
 
-class Language(Lowering):
+class Lowerer(Lowering):
     FUNCTIONS = ("function_definition", "lambda")
 
     on_comment = on_future_import_statement = on_global_statement = on_assert_statement = Lowering.skip

@@ -13,7 +13,7 @@ _FOR_TESTS = re.compile(r"#\[(cfg\((all\()?test\b|(\w+::)?test\b)")
 _ROOTS = {"crate": "/", "self": "+", "super": "+/.."}
 
 
-class Language(Lowering):
+class Lowerer(Lowering):
     FUNCTIONS = ("function_item", "closure_expression")
 
     on_line_comment = on_block_comment = on_attribute_item = on_inner_attribute_item = Lowering.skip

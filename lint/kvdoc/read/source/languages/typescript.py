@@ -10,7 +10,7 @@ from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts, 
 _CLOSURES = ("arrow_function", "function_expression", "generator_function")
 
 
-class Language(Lowering):
+class Lowerer(Lowering):
     FUNCTIONS = (*_CLOSURES, "function_declaration", "generator_function_declaration", "method_definition")
 
     on_comment = on_regex = on_interface_declaration = on_type_alias_declaration = Lowering.skip
