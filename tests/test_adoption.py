@@ -152,3 +152,23 @@ def test_a_version_1_baseline_still_matches(project):
         "--select", "readme,prefix,config"
     )
     assert (report["findings"], report["baseline"]) == ([], {"known": 4, "fixed": []})
+
+
+GO_MAP = "func f(\nall map[string]Tool, // %s\n) {\n var tools []Tool\n for _, t := range all {\n  tools = append(tools, t)\n }\n send(ChatRequest{Model: m, Tools: tools})\n}"
+
+
+def test_a_first_releases_entry_covers_one_flow_however_it_is_quoted_now(project):
+    entry = {"path": "packages/a/a.go", "rule": "unstable-tool-order", "subject": "tool list/all"}
+    project.package(FULL, {"a.go": GO_MAP}).write({BASELINE: json.dumps({"version": 1, "findings": [entry]})})
+    assert project.rules("--select", "prefix,config") == []
+    project.package(FULL, {"a.go": GO_MAP + "\n" + GO_MAP.replace("all", "more")})
+    assert project.rules("--select", "prefix,config") == ["unstable-tool-order"]
+    # Once the entry is rewritten, it stands for its own flow and no other.
+    project.package(FULL, {"a.go": GO_MAP}).run("check", "--update-baseline", "--select", "prefix")
+    project.package(FULL, {"a.go": GO_MAP.replace("all", "more")})
+    assert project.rules("--select", "prefix,config") == ["stale-baseline", "unstable-tool-order"]
+
+
+def test_an_ignore_comment_works_where_a_map_is_declared(project):
+    project.package(FULL, {"a.go": GO_MAP % "kvdoc: ignore[unstable-tool-order] one entry"})
+    assert project.rules("--select", "prefix,config") == []

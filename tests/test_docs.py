@@ -44,10 +44,15 @@ def test_generated_files_are_current(name):
     assert (ROOT / "docs" / name).read_text() == generated()[name], "run `make docs`"
 
 
-def test_the_readme_shows_real_output(project):
-    shutil.copytree(EXAMPLE, project.root, dirs_exist_ok=True)
-    command, output = re.search(r"```console\n\$ kvdoc (.*?)\n(.*?)\n```\n", PAGES[0].read_text(), re.S).groups()
-    assert project.run(*command.split()).out.strip() == output
+def test_the_readme_shows_real_output(repo):
+    shutil.copytree(EXAMPLE, repo.root, dirs_exist_ok=True)
+    session = re.search(r"```console\n(.*?)```\n", PAGES[0].read_text(), re.S)[1]
+    for command, output in re.findall(r"\$ kvdoc ([^#\n]*).*\n([^$]*)", session):
+        assert repo.run(*command.split()).out.startswith(output)
+        if "--fix" in command:
+            readme, source = "tools/shipping/README.md", "tools/shipping/src/index.ts"
+            repo.write({readme: re.sub("TODO.*", "Prefix-stable.", repo.read(readme))}).commit()
+            repo.write({source: repo.read(source).replace("a parcel is", "a parcel is now")})
 
 
 def test_the_example_has_exactly_its_three_faults(project):

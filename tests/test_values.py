@@ -124,7 +124,7 @@ VALUES = [
     ("ts", "", "` ${''}  a ${name} `.trim()", "a <name>"),
     ("ts", "", "'a-b'.replace(/-/, '+') + name.replace('a', 'b')", "a-b<name>"),
     ("ts", "", "String(3) + String(name)", "3<name>"),
-    ("ts", "const render = (text, values) => text.replace(/x/g, (_, key) => values[key])", "render('{{a}}', { a: 'b' })", "b"),
+    ("ts", "function render(text, values) { return text.replace(/x/g, (_, key) => values[key]) }", "render('{{a}}', { a: 'b' })", "b"),
     ("ts", "function dedent(text) { return magic(text) }", "dedent('\\n  a\\n   b')", "a\n b"),
     ("ts", "", "Handlebars.compile('{{#if a}}x{{else}}y{{/if}} {{! no }}{{b}} {{#each c}}z')({ b: 'w' })", "⟨x | y⟩ w z"),
     ("py", "", "PromptTemplate(template='{a} b').format(a='c')", "c b"),

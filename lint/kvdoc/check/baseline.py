@@ -62,11 +62,29 @@ def compare(analysis: Analysis, entries: list[Known]) -> Comparison:
             comparison.known.append(finding)
         else:
             comparison.new.append(finding)
+    _match_unmarked(left, comparison)
     # A fault that grew worse is not fixed.
     for finding in comparison.new:
         del left[finding.identity][:1]
     comparison.fixed = sorted(entry for group in left.values() for entry in group if _was_checked(analysis, entry))
     return comparison
+
+
+def _match_unmarked(left: dict[tuple[str, str, str], list[Known]], comparison: Comparison) -> None:
+    """An entry from before its rule gave marks may quote other code after the `/` of its subject. It still counts."""
+    spare: defaultdict[tuple[str, str, str], list[Known]] = defaultdict(list)
+    for entry in (entry for group in left.values() for entry in group):
+        if not entry.marks and "/" in entry.subject:
+            spare[entry.path, entry.rule, entry.subject.partition("/")[0]].append(entry)
+    unknown, comparison.new = comparison.new, []
+    for finding in unknown:
+        path, rule, subject = finding.identity
+        if finding.marks and (entries := spare[path, rule, subject.partition("/")[0]]):
+            entry = entries.pop()
+            left[entry.identity].remove(entry)
+            comparison.known.append(finding)
+        else:
+            comparison.new.append(finding)
 
 
 def stale_findings(analysis: Analysis, entries: list[Known], fixed: list[Known]) -> list[Finding]:

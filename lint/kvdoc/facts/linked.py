@@ -23,6 +23,8 @@ class Flow(Struct, array_like=True, gc=False):
     # The origin's source.
     code: str
     daily: bool = False
+    # Where a collection with no order is made, if the path starts at what goes through it.
+    declared: Span | None = None
 
 
 class Draft(Struct, array_like=True, gc=False):

@@ -23,6 +23,10 @@ def findings(package: Package, flows: Iterable[Flow], message: Callable[[Flow], 
         origin, *rest = flow.path
         steps = [Related(span, "it passes through here") for span in _some(rest[:-1])]
         steps += [Related(span, f"it reaches the {flow.sink} here") for span in rest[-1:]]
+        if flow.declared and all(
+            (span.path, span.line) != (flow.declared.path, flow.declared.line) for span in flow.path
+        ):
+            steps.insert(0, Related(flow.declared, "it is declared here"))
         marks = ("daily",) if flow.daily else ("daily", "any time")
         yield Finding(
             span=origin,
@@ -30,7 +34,7 @@ def findings(package: Package, flows: Iterable[Flow], message: Callable[[Flow], 
             help=advice,
             subject=f"{flow.sink}/{''.join(flow.code.split())[:60]}",
             related=(*steps, *_promise(package, flow)),
-            marks=marks if flow.hazard == "volatile" else (),
+            marks=marks if flow.hazard == "volatile" else (flow.hazard,),
         )
 
 

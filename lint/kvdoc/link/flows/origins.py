@@ -24,7 +24,7 @@ def starts_at(walk: "Walk", step: Step) -> bool:
         walk.report(step, origin.hazard, origin.name)
     elif "unordered" in aim.hazards and not aim.fields and (kind := _unordered_kind(walk, step)):
         # The place to sort is where something goes through it, not where it is declared.
-        walk.report(_first_use(step), "unordered", kind)
+        walk.report(_first_use(step), "unordered", kind, _declaration(step))
     elif aim.is_history and not aim.fields and history.is_tail(walk, step):
         walk.report(step, "window", "tail")
     elif "flattened" in aim.hazards and history.is_transcript(walk, step):
@@ -116,6 +116,11 @@ def _innermost(walk: "Walk", nodes: list[Node], kind: int) -> str:
             break
         kind = node.args[1] if node.args[1:] else ABSENT
     return last_name(nodes, kind)
+
+
+def _declaration(step: Step) -> Step:
+    """A type has no place of its own, but the variable that it is given to has."""
+    return step if step.node.line or not step.previous else step.previous
 
 
 def _first_use(step: Step) -> Step:

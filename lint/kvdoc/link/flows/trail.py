@@ -20,7 +20,7 @@ _TELLING = ("call", "member", "parameter", "join", "operator")
 
 def flow_from(walk: "Walk", step: Step, hazard: Hazard, origin: str) -> Flow:
     placed = [one for one in step.trail() if one.node.line]
-    between = [one for one in placed[1:-1] if one.node.op in _TELLING and one.node.end_line - one.node.line < 2]
+    between = [one for one in placed[1:-1] if _is_telling(one.node)]
     spans: dict[tuple[str, int], Span] = {}
     for one in [placed[0], *between, placed[-1]]:
         spans.setdefault((one.frame.path, one.node.line), span_of(one.frame, one.node))
@@ -29,6 +29,10 @@ def flow_from(walk: "Walk", step: Step, hazard: Hazard, origin: str) -> Flow:
     is_daily = origin == "clock" and walk.words.date_only(shaping) and not walk.words.time_of_day(shaping)
     code = " ".join(sources[0].split())[:LONGEST_CODE]
     return Flow(hazard, origin, step.aim.sink, list(spans.values()), code, is_daily)
+
+
+def _is_telling(node: Node) -> bool:
+    return node.op == "function" or (node.op in _TELLING and node.end_line - node.line < 2)
 
 
 def source_of(walk: "Walk", frame: Frame, node: Node) -> str:

@@ -13,7 +13,7 @@ from kvdoc.link.flows import calls, edits, history, origins, variables
 from kvdoc.link.flows.steps import ANY, HISTORY, REQUEST, SYSTEM_PROMPT, TOOL_LIST, Aim, Step
 from kvdoc.link.flows.trail import flow_from
 from kvdoc.link.flows.words import FlowWords
-from kvdoc.link.sites import prose
+from kvdoc.link.sites import prose, span_of
 from kvdoc.link.values import Frame, Namespace
 
 # For one sink. A value that is further away is seldom seen to reach it for sure.
@@ -47,8 +47,11 @@ class Walk:
                     self._seen.add(key)
                     queue.append(step)
 
-    def report(self, step: Step, hazard: Hazard, origin: str) -> None:
-        self._flows.append(flow_from(self, step, hazard, origin))
+    def report(self, step: Step, hazard: Hazard, origin: str, declared: Step | None = None) -> None:
+        flow = flow_from(self, step, hazard, origin)
+        if declared and declared.node.line:
+            flow.declared = span_of(declared.frame, declared.node)
+        self._flows.append(flow)
 
     def _take(self, step: Step) -> Iterable[Step]:
         if origins.starts_at(self, step):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 from ast_grep_py import SgNode, SgRoot
 
@@ -115,8 +116,18 @@ class Macros:
             return graph.keyed("record", "", pairs, first)
         if len(tokens) == 1 and first.kind() != "token_tree":
             return lowering.null(first) if first.text() == "null" else lowering.lower(first)
-        with self._parsed(first, " ".join([token.text() for token in tokens]), 0) as given:
+        with self._parsed(first, _as_typed(tokens), 0) as given:
             return lowering.lower(given[0]) if given else ABSENT
+
+
+def _as_typed(tokens: list[SgNode]) -> str:
+    """With the space between them, so that each keeps its line and column."""
+    pieces = [tokens[0].text()]
+    for before, token in pairwise(tokens):
+        end, start = before.range().end, token.range().start
+        lines = start.line - end.line
+        pieces += ["\n" * lines, " " * (start.column - (0 if lines else end.column)), token.text()]
+    return "".join(pieces)
 
 
 def _split(tokens: list[SgNode], separator: str, limit: int = -1) -> list[list[SgNode]]:
