@@ -83,7 +83,7 @@ def test_a_block_of_this_format_stays_current(project):
         ("its number.", "its number!", "the text or schema of `find` changed"),
         ("30", "31", "`find` now says"),
         ("id:", "key:", "`find` now takes `key`, `kind`"),
-        ("'b'", "'b', 'c'", "the text or schema of `find` changed (+1 tokens)"),
+        ("'b'", "'b', 'c'", "the text or schema of `find` changed (+1 token)"),
         ("receipt.')", "receipt.').optional()", "the text or schema of `find` changed"),
         ("'find'", "'seek'", "`find` is now `seek`"),
         ("const DAYS", "const wipe = tool({ description: 'Wipe it.' })\nconst DAYS", "`wipe` is new"),

@@ -16,6 +16,9 @@ from kvdoc.facts.readme import FIELDS, SECTION
 from kvdoc.read.readme.names import Names
 from kvdoc.read.readme.parse import parse_closely, parse_readme
 from project import FULL, PLAIN, ROOT, SHORT, TOOL, Project, quoting
+from samples import SAMPLES
+from test_logs import FORMATS, chat
+from test_values import FRAMES, VALUES
 
 NAMES = Names(yaml.safe_load((ROOT / "rules/kvdoc_rules/aliases.yaml").read_text()), {})
 STYLES = [
@@ -224,3 +227,111 @@ def test_a_cached_run_agrees_with_a_fresh_one(source, changes, in_git):
                 command = ["check", "--format", "json", *options]
                 assert project.run(*command) == project.run(*command, "--no-cache")
             assert project.run("show", "--full") == project.run("show", "--full", "--no-cache")
+
+
+SOURCES = [(suffix, code) for _, suffix, code, _ in SAMPLES] + [
+    (suffix, FRAMES[suffix] % (code, expression)) for suffix, code, expression, _ in VALUES
+]
+SCRAPS = [
+    "",
+    "(",
+    ")",
+    "{",
+    "}",
+    "[",
+    "]",
+    '"',
+    "'",
+    "`",
+    "@",
+    "$",
+    "..",
+    "?.",
+    "=>",
+    "->",
+    ",",
+    ";",
+    "/*c*/",
+    "\\",
+    "é😀",
+    "\n",
+]
+
+
+@given(
+    st.sampled_from(SOURCES),
+    st.lists(st.tuples(st.integers(0, 999), st.integers(0, 12), st.sampled_from(SCRAPS)), min_size=1, max_size=4),
+)
+def test_damaged_source_is_read_without_a_crash(source, edits):
+    suffix, code = source
+    for share, length, scrap in edits:
+        at = share * len(code) // 1000
+        code = code[:at] + scrap + code[at + length :]
+    with scratch() as project:
+        assert project.package(None, {f"a.{suffix}": code}).run("check", "--no-cache", "--diff").status in (0, 1)
+
+
+def nested(leaves):
+    keys = st.sampled_from(
+        [
+            "attributes",
+            "resourceSpans",
+            "scopeSpans",
+            "spans",
+            "key",
+            "value",
+            "stringValue",
+            "observations",
+            "type",
+            "input",
+            "metadata",
+            "run_type",
+            "inputs",
+            "messages",
+            "role",
+            "content",
+            "post",
+            "patch",
+            "call_type",
+            "model_parameters",
+            "schemaType",
+            "inputBodyJson",
+            "log",
+            "entries",
+            "request",
+            "body",
+            "response",
+            "model",
+            "system",
+            "tools",
+            "toolConfig",
+            "contents",
+            "cache_control",
+            "cachePoint",
+            "gen_ai.input.messages",
+            "id",
+            "usage",
+            "url",
+        ]
+    )
+    return st.recursive(leaves, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=4))
+
+
+@given(st.sampled_from(list(FORMATS)), st.data())
+def test_a_log_with_any_value_in_any_place_is_traced_or_refused(name, data):
+    record, whole = FORMATS[name]
+    records = json.loads(json.dumps([record(chat(n, tools), n, False) for n, tools in ((3, "ab"), (5, "ba"))]))
+    holder = data.draw(st.sampled_from(records))
+    while True:
+        key = data.draw(st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder))))
+        if not isinstance(holder[key], dict | list) or not holder[key] or data.draw(st.integers(0, 3)) == 0:
+            break
+        holder = holder[key]
+    holder[key] = data.draw(
+        nested(st.sampled_from([None, True, 0, -1, 1e300, "", "llm", "user", "[", '["a"]', "GENERATION"]))
+    )
+    with scratch() as project:
+        done = project.write({"log": whole(records)}).run(
+            "trace", "log", "--format", data.draw(st.sampled_from(["text", "html"]))
+        )
+        assert done.out if done.status < 2 else "log" in done.err

@@ -120,6 +120,10 @@ VALUES = [
     ("go", "", 't("TOOL_TEXT", "a")', "a"),
     ("go", "", 't("key", "a")', "<t>"),
     # Text.
+    ("ts", "let s = ' a b '; s = s.trim(); s = s.replace('b', 'c')", "s", "a c"),
+    ("py", "s = ' a b '\ns = s.strip()\ns = s.replace('b', 'c')", "s", "a c"),
+    ("java", 'String t() { String s = " a %s"; s = s.formatted("c"); return s.trim(); }', "t()", "a c"),
+    ("rs", 'fn t() -> String { let mut s = "a b".to_string(); s = s.replace("b", "c"); s }', "t()", "a c"),
     ("py", "", "' A '.lstrip() + ' B '.rstrip().lower() + name.strip()", "A  b<name>"),
     ("ts", "", "` ${''}  a ${name} `.trim()", "a <name>"),
     ("ts", "", "'a-b'.replace(/-/, '+') + name.replace('a', 'b')", "a-b<name>"),

@@ -7,6 +7,10 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def signed_count(number: int, noun: str) -> str:
+    return ("+" if number >= 0 else "-") + count(abs(number), noun)
+
+
 def shorten(text: str, width: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= width else text[: width - 1] + "…"

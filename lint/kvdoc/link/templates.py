@@ -52,7 +52,7 @@ def format_percent(text: Text, fill: Fill) -> Text:
 def render(text: Text, fill: Fill, include: Callable[[str], Text | None]) -> Text:
     """For a template whose language is told by its own look."""
     typed = "".join([piece.text for piece in texts.literals_of(text.parts)])
-    if "{{" in typed or "{%" in typed:
+    if re.search(r"\{[{%#]", typed):
         return render_tags(text, fill, include)
     if re.search(r"\{\w+\}", typed) and "${" not in typed:
         return format_braces(text, fill)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kvdoc.base.diffs import Piece
-from kvdoc.base.prose import count, shorten
+from kvdoc.base.prose import count, shorten, signed_count
 from kvdoc.check.changes import ItemChange
 from kvdoc.check.since import InterfaceChange, Since
 from kvdoc.report.terminal import Paint
@@ -28,7 +28,7 @@ def headline(since: Since) -> str:
 
 def cost(items: list[ItemChange]) -> str:
     tokens = sum(item.tokens for item in items)
-    return f"{'+' if tokens >= 0 else '-'}{count(abs(tokens), 'token')}"
+    return signed_count(tokens, "token")
 
 
 def cache_effect(items: list[ItemChange]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Edit, Finding, Fix, Related, Span
-from kvdoc.base.prose import count
+from kvdoc.base.prose import count, signed_count
 from kvdoc.facts.items import TEXT_KINDS, Item, ItemKind, shown
 from kvdoc.facts.readme import Generated, Readme
 from kvdoc_rules.drafts import blocks, entries
@@ -128,7 +128,7 @@ def _how(old: list[str], new: list[str]) -> str:
     if old[-1] == new[-1] or len(old) != len(new):
         return f"the row of {new[0]} was edited"
     before, after = (int(re.sub(r"\D", "", row[-2])[:9] or 0) for row in (old, new))
-    cost = f" ({after - before:+,} tokens)" if after != before else ""
+    cost = f" ({signed_count(after - before, 'token')})" if after != before else ""
     if len(new) > 4 and blocks.essence(old[2]) != blocks.essence(new[2]):
         return f"{new[0]} now takes {new[2] or 'no parameter'}{cost}"
     if blocks.essence(old[1]) != blocks.essence(new[1]):

@@ -46,7 +46,10 @@ class Calls:
         if self._sorts(step.frame, step.at):
             step = self._sorted(step, step.node)
         callee = self._evaluator.callee(step.frame, step.node)
-        if isinstance(callee, Class):
+        if self.is_replacer(step.frame) and step.frame.nodes[step.node.args[0]].op == "index":
+            # It calls only the entries of a table that its template names.
+            yield step.to(step.node.args[0])
+        elif isinstance(callee, Class):
             yield from self._constructed(step, callee)
         elif frames := self._entered(step.frame, step.at):
             yield from (step.to(frame.body.result, frame=frame) for frame in frames)

@@ -103,9 +103,12 @@ class Variables:
                 path, name, rf"{start}{word}\b ?(?:[:+]?=[^=]|:|\[|\.\w+\()|(?<![.\w]){word}[:,]"
             ):
                 for at, node in enumerate(body.nodes):
-                    if node.op == "record" and name in node.keys and _type_name(body.nodes, node) in (*family, "Self"):
+                    kind = _type_name(body.nodes, node) if node.op == "record" and name in node.keys else ""
+                    if kind in family and kind:
                         yield Thunk(evaluator.frame_at(path, route), at)
-                    elif node.op == "put" and node.name == name and _is_self(body.nodes, node.args[0]):
+                    elif kind == SELF or (
+                        node.op == "put" and node.name == name and _is_self(body.nodes, node.args[0])
+                    ):
                         frame = evaluator.frame_at(path, route)
                         if _owner_name(frame) in family:
                             yield Thunk(frame, at)
@@ -129,7 +132,9 @@ def _type_name(nodes: list[Node], record: Node) -> str:
 
 def _is_self(nodes: list[Node], at: int) -> bool:
     while nodes[at].args and nodes[at].op in ("name", "carried", "assign", "put", "effect", "choice", "loop"):
-        at = nodes[at].args[-1 if nodes[at].op == "choice" else nodes[at].op == "loop"]
+        # Either of the two values of a branch or a loop leads back to it, but the first to change it has only one.
+        node = nodes[at]
+        at = (node.args[1] or node.args[2]) if node.op in ("choice", "loop") else node.args[0]
     return (nodes[at].op, nodes[at].name) == ("name", SELF)
 
 

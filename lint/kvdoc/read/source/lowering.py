@@ -129,7 +129,11 @@ class Lowering(ABC):
         return value
 
     def statement(self, node: SgNode) -> int:
-        self.graph.run(self.inner(node))
+        expression = first_part(node)
+        value = self.lower(expression)
+        # In `a = a.b()`, the call's result replaces `a`, whatever the call did to it.
+        if expression is not None and "assignment" not in expression.kind():
+            self.graph.run(value)
         return ABSENT
 
     def give(self, node: SgNode) -> int:
