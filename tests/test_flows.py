@@ -112,7 +112,7 @@ WINDOWS = [
     ("ts", HISTORY % "h = h.slice(h.length - 1)", "messages: cut(h)"),
     ("ts", HISTORY % "h = h.slice(-1)", "messages: cut(h)"),
     ("ts", HISTORY % "h = h.slice(start)", "messages: cut(h)"),
-    ("ts", HISTORY % "h = h.slice(size - 9)", "messages: cut(h)"),
+    ("ts", HISTORY % "h = h.slice(limit - 9)", "messages: cut(h)"),
     ("ts", HISTORY % "if (h.length > 1) h.shift()", "messages: cut(h)"),
     ("ts", HISTORY % "if (h.length > max) h.pop()", "messages: cut(h)"),
     ("py", PY_HISTORY % "h = h[-9:-1]", "messages=cut(h)"),
