@@ -103,6 +103,7 @@ UNORDERED = [
     ("go", "type R struct { all map[string]T }\nfunc t(r *R) (out []T) {\nfor _, n := range names { out = append(out, r.all[n]) }\nreturn out }", "Tools: t(r)"),
     ("go", "func t() []T { by := map[string]T{}\nfor k, v := range given { by[k] = v }\nreturn pick(by) }", "Tools: t()"),
     ("rs", "struct R { all: Arc<RwLock<HashMap<K, T>>> }\nfn t(r: R) -> Vec<T> {\nr.all.read().values().collect() // HERE\n}", "tools: t(r)"),
+    ("rs", "fn t() -> Box<dyn S> { let tools: HashMap<K, T> = all(); Box::new(Live { tools }) }", "tools: t().list()"),
     ("rs", "struct R { all: BTreeMap<K, T> }", "tools: r.all.values().collect()"),
 ]  # fmt: skip
 WINDOWS = [

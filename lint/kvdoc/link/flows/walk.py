@@ -195,7 +195,9 @@ class Walk:
             elif not is_name(key):
                 continue
             elif not aim.fields:
-                if slot_name(key) in _REQUEST_FIELDS.get(aim.sink, ()) or (aim.is_text and self._holds_text(key)):
+                # Nothing goes through a request, so a record that is gone through is none.
+                is_part = slot_name(key) in _REQUEST_FIELDS.get(aim.sink, ()) and not aim.iterated
+                if is_part or (aim.is_text and self._holds_text(key)):
                     yield step.to(at)
             elif slot_name(key) == slot_name(aim.fields[0]) or (aim.fields[0] == ANY and self._may_pick(step, key)):
                 yield step.to(at, aim.inside())
