@@ -228,3 +228,8 @@ def test_half_an_emoji(project, wrap, whole):
 def test_a_file_that_cannot_be_read_gets_its_cause(project, data, says):
     done = project.write({"log": data}).run("trace", "log")
     assert done.status == 2 and says in done.err
+
+
+def test_a_number_that_only_python_writes(project):
+    records = [{"body": chat(n, tools), "score": float("-inf")} for n, tools in ((1, "ab"), (3, "ba"))]
+    assert len(project.write({"log": lines(records)}).json("log", command="trace")["breaks"]) == 1

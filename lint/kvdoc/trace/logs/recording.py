@@ -5,6 +5,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from io import BufferedReader
 from itertools import accumulate, chain
@@ -92,11 +93,21 @@ def _from_lines(lines: Iterator[bytes]) -> Iterator[Call]:
         if not line or line.isspace():
             continue
         try:
-            for call in calls_in(mended(line.removeprefix(BOM))):
+            for call in _calls_on(mended(line.removeprefix(BOM))):
                 call.line = number
                 yield call
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise Unreadable(f"has a line that is not a JSON object: {error}", number) from None
+
+
+def _calls_on(line: bytes) -> list[Call]:
+    try:
+        return list(calls_in(line))
+    except msgspec.DecodeError:
+        # Python writes NaN and Infinity, which are not JSON.
+        with suppress(ValueError):
+            line = msgspec.json.encode(json.loads(line))
+        return list(calls_in(line))
 
 
 def _from_document(lines: Iterator[bytes]) -> Iterator[Call]:
