@@ -18,7 +18,7 @@ class Job:
     # Runs before each timed run.
     prepare: Callable[[], object] | None = None
     seconds: list[float] = field(default_factory=list)
-    megabytes: float = 0
+    megabytes: list[float] = field(default_factory=list)
 
     def run(self) -> None:
         if self.prepare:
@@ -32,7 +32,7 @@ class Job:
             if process.returncode not in (0, 1):
                 output.seek(0)
                 raise SystemExit(f"{self.name} failed: {output.read()[-1000:].decode()}")
-        self.megabytes = max(self.megabytes, usage.ru_maxrss / 1024)
+        self.megabytes.append(usage.ru_maxrss / 1024)
 
 
 def compare(title: str, jobs: list[Job], runs: int) -> None:
@@ -45,6 +45,5 @@ def compare(title: str, jobs: list[Job], runs: int) -> None:
         # The first run only fills the caches.
         pairs = list(zip(jobs[0].seconds, job.seconds, strict=True))[1:]
         speed = statistics.median(reference / own for reference, own in pairs)
-        print(
-            f"| {job.name} | {statistics.median(job.seconds[1:]):.3f} | {speed:.2f} | {job.megabytes:.0f} |", flush=True
-        )
+        seconds, peak = statistics.median(job.seconds[1:]), max(job.megabytes[1:])
+        print(f"| {job.name} | {seconds:.3f} | {speed:.2f} | {peak:.0f} |", flush=True)

@@ -19,7 +19,7 @@ KVDOC = TOOLS / "kvdoc/bin/kvdoc"
 PEERS = TOOLS / "peers/bin"
 READMES = "packages/*/*/README.md"
 HEADINGS = ["*", "## Model Experience", "*"]
-SUITES = ("corpus", "commands", "tenfold", "upstream", "repositories", "scale", "package", "trace")
+SUITES = ("corpus", "commands", "tenfold", "upstream", "repositories", "scale", "fix", "package", "trace")
 
 
 def install() -> None:
@@ -96,9 +96,7 @@ def commands(root: Path, scratch: Path, title: str, runs: int) -> None:
     others = ["check --preset strict", "check --since HEAD", "check --diff", "check --format sarif", "coverage", "show"]
     lines = ["check", *others, *reports, f"explain {package}"]
     compare(f"Commands on {title}, warm", [*(warm(root, line, line) for line in lines), *hook(root, scratch)], runs)
-    restore = partial(subprocess.run, ["git", "checkout", "-qf", "HEAD", "."], cwd=root, check=True)
-    compare(f"Fixing {title}", [Job("check --fix, warm", [KVDOC, "check", "--fix"], root, restore)], runs)
-    restore()
+    subprocess.run(["git", "checkout", "-qf", "HEAD", "."], cwd=root, check=True)
     init = cold(root, "init", "init")
     empty_cache = init.prepare
     forget = partial(subprocess.run, ["git", "clean", "-qf", ".kvdoc*"], cwd=root, check=True)
@@ -107,6 +105,22 @@ def commands(root: Path, scratch: Path, title: str, runs: int) -> None:
     jobs[0].prepare = init.prepare
     compare(f"Commands on {title}, cold", [*jobs, init], runs)
     forget()
+
+
+def drop_sections(readmes: list[Path]) -> None:
+    for readme in readmes:
+        readme.write_text(readme.read_text().partition(HEADINGS[1])[0])
+
+
+def fix(scratch: Path, runs: int) -> None:
+    root = inputs.generate(scratch / "fix", 2000)
+    readmes = sorted(root.glob(READMES))
+    jobs = []
+    for name, lacking in (("one section", readmes[:1]), ("every section", readmes)):
+        jobs.append(
+            Job(f"check --fix, drafting {name}", [KVDOC, "check", "--fix"], root, partial(drop_sections, lacking))
+        )
+    compare("Fixing 2,000 packages", jobs, runs)
 
 
 def trace(scratch: Path, runs: int) -> None:
@@ -171,6 +185,8 @@ def main() -> None:
                 jobs = [state(root, name=f"{size:,} packages") for size, root in roots.items()]
                 compare(f"Scale, {state.__name__}", jobs, few if state is cold else runs)
             commands(roots[2000], scratch, "2,000 packages", few)
+        if "fix" in options.only:
+            fix(scratch, few)
         if "package" in options.only:
             roots = {size: inputs.one_package(scratch / f"one-{size}", size) for size in (2000, 20000)}
             jobs = [cold(root, name=f"{size:,} files, cold") for size, root in roots.items()]
