@@ -31,7 +31,7 @@
   words: [.prompt, add_prompt(, registerPrompt(]
   line: '@[\w.]*(mcp|server|app)\.prompt|add_prompt\(|registerPrompt\('
   match: {decorator: (mcp|server|app)\.prompt$, call: (mcp|server)\.add_prompt$|\.registerPrompt$}
-  captures: {text: [function, "2"]}
+  captures: {text: [function, "2", "0"]}
 
 - name: tool-output
   kind: message

@@ -118,7 +118,7 @@
 
 - name: prompt-constant
   observable: true
-  words: [SYSTEM_, ystemPrompt, ystem_prompt, ystemMessage, ystem_message]
+  words: [SYSTEM_, ystemPrompt, ystem_prompt, ystemMessage, ystem_message, ystemInstruction, ystem_instruction]
   line: (?i)system_?(prompt|message|instruction)\w*(:\s*[\w&'\[\] ]+| string)?\s*:?=\s*(\(|[fr$@]*#*["'`\[]|[\w.]*(dedent|format!|include_str))|^var 
   match: {assign: '(?i)system_?(prompt|message|instructions?)'}
   where: &literal {given: '^("|\[|$)|(dedent|cleandoc|join|format|strip|trim|Sprintf|to_string|read\w*)\(\)$'}
@@ -128,7 +128,7 @@
 - name: prompt-constant
   words: [PROMPT, "rompt =", "rompt :=", "rompt: str", rompt_t, rompt_str, romptT, INSTRUCTION, "nstructions =", "nstruction =", PREAMBLE, TMPL, "rompt string", "rompt []byte"]
   line: (?i)(prompt|instructions?|preamble|tmpl)\w*(:\s*[\w&'\[\] ]+| string)?\s*:?=\s*(\(|[fr$@]*#*["'`\[]|[\w.]*(dedent|format!|include_str|Sprintf))|^var 
-  match: {assign: '(?i)(prompt|instructions?|preamble|tmpl)(_?(template|tmpl|text|str))?$'}
+  match: {assign: '(?i)(prompt|instructions?|preamble|tmpl)(_?(template|text|str))?$'}
   where: *literal
   needs: prompt
   captures: *value
@@ -150,7 +150,7 @@
   captures: *value
 
 - name: prompt-file
-  words: [".md'", '.md"', ".md`", ".md?", ".txt'", '.txt"', ".txt`", ".txt?", .hbs, ".prompt'", '.prompt"', .prompty, .j2, .jinja, '.st"', .liquid, '.yaml"', ".yaml'", '.yml"', ".yml'", '.tpl"', '.tmpl"']
+  words: [".md'", '.md"', ".md`", ".md?", ".txt'", '.txt"', ".txt`", ".txt?", .hbs, ".prompt'", '.prompt"', .prompty, .j2, .jinja, '.st"', ".st'", .liquid, '.yaml"', ".yaml'", '.yml"', ".yml'", '.tpl"', ".tpl'", '.tmpl"', ".tmpl'"]
   also: [rompt, PROMPT, system]
   match: {text: '^\S*\w\.(md|txt|j2|jinja2?|hbs|prompty?|tpl|tmpl|st|liquid|ya?ml)(\?raw)?$'}
   file: (?i)(^|/)prompts?/|(prompt|system)[^/]*$

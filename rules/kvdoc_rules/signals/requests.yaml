@@ -31,7 +31,7 @@
   kind: adapter
   languages: [go, rust]
   observable: true
-  words: [ChatCompletion, MessageNewParams, ResponseNewParams, ChatRequest, GenerateContentConfig, ConverseInput, CreateResponseArgs, SystemContentBlock, FunctionDeclaration, ToolSpecification, system_instruction, llms.]
+  words: [ChatCompletion, MessageNewParams, ResponseNewParams, ChatRequest, GenerateContentConfig, ConverseInput, ConverseStreamInput, CreateResponseArgs, SystemContentBlock, FunctionDeclaration, ToolSpecification, system_instruction, llms.]
   match:
     record: \.(ChatCompletion(Request|Message|NewParams)|(Beta)?MessageNewParams|ResponseNewParams|ChatRequest|GenerateContentConfig|Converse(Stream)?Input)$
     call: ^Create(ChatCompletionRequest|Response)Args\.default$|\.(set_)?system_instruction$|SystemContentBlock\.Text$|(FunctionDeclaration|ToolSpecification)\.(new|default|builder)$|^llms\.(GenerateFromSinglePrompt|TextParts)$
