@@ -35,9 +35,9 @@ def _tools(drafts: list[Draft]) -> list[Draft]:
         same = [at for at in by_name[item.name] if draft.origins <= kept[at].origins or _same_text(item, kept[at].item)]
         if not item.named and draft.origins in by_origins and draft.origins:
             same.append(by_origins[draft.origins])
+        by_origins.setdefault(draft.origins, same[0] if same else len(kept))
         if not same:
             by_name[item.name].append(len(kept))
-            by_origins.setdefault(draft.origins, len(kept))
             kept.append(draft)
             continue
         first = kept[same[0]].item

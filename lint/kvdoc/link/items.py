@@ -234,6 +234,9 @@ def _drafts(site: Site, kind: ItemKind, seen: Seen) -> Iterator[Draft]:
     names = [texts.marked(one) for one in texts.expansions(seen.name or ()) if texts.has_words(one)]
     if kind == "tool":
         is_own = bool(names) or has_words or (seen.name is None and bool(seen.label) and needs["parameters"])
+        # Many classes that are no model's tools end in `Tool`, and have a name.
+        if site.node.op in ("class", "extension") and not (text.parts or seen.schema or seen.has_open_schema):
+            is_own = False
         # A name that is all a hole says less than the name of what holds the tool.
         names = names or [seen.label or texts.marked(seen.name or (Hole("name"),))]
     else:

@@ -38,6 +38,11 @@ class SchemaReader:
             return _object(
                 {name: self.read(entry) for entry in map(self._force, value.entries) if (name := self._name_of(entry))}
             )
+        # Bedrock's Converse API wraps a schema in `{"json": ...}`.
+        if isinstance(value, Record) and list(value.fields) == ["json"]:
+            wrapped = self._force(value.fields["json"])
+            if isinstance(wrapped, Record | Text) and (schema := self.parameters(wrapped)).get("type") == "object":
+                return schema
         return _finished(self.read(value))
 
     def options(self, values: list[Value]) -> Schema:
@@ -170,6 +175,9 @@ class SchemaReader:
         name, effect = value.name, self._words.schema_effects.get(value.name, "")
         given = [self._force(argument) for argument in value.arguments.positional] if value.arguments else []
         receiver = value.receiver
+        # A field that is not known says nothing, whatever its neighbours are.
+        if value.arguments is None and isinstance(receiver, Record):
+            return {}
         is_method = receiver is not None and not (
             isinstance(receiver, Opaque) and (receiver.foreign or receiver.name == "coerce")
         )

@@ -34,7 +34,8 @@ _UNSHIPPED_FOLDERS = (
 ) - {"archive"}
 _TEST_SUPPORT = (
     r"_*(?:test[-_]?(?:utils?|helpers?|support|data)|mocks"
-    r"|(?:unit|integration|e2e|smoke|functional|acceptance|live|standard)[-_]tests)_*"
+    r"|(?:unit|integration|e2e|smoke|functional|acceptance|live|standard)[-_]tests"
+    r"|tests[-_](?:unit|integ|integration|e2e))_*"
     # A .NET test project.
     r"|.+\.(?:unit|integration|functional|e2e)?tests?(?:\..+)?"
 )

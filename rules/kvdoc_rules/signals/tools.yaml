@@ -112,6 +112,19 @@
   lacks: description
   captures: *tool
 
+# Its description is in a record that is spread into it.
+- name: tool-constructor
+  kind: tool
+  languages: [typescript]
+  words: ["tool({", "Tool({"]
+  also: ["..."]
+  match: {call: ^(tool|\w+Tool)$}
+  has: [execute|handler]
+  lacks: description
+  holds: \.\.\.\w
+  only-items: true
+  captures: *tool
+
 # The project's own helper, in another package.
 - name: tool-helper
   kind: tool
@@ -196,16 +209,29 @@
   captures: &tool-class
     name: [name, toolname]
     text: [description, tooldescription]
-    parameters: [argsschema, parameters, inputschema, inputs, parametersschema, parameterschema, schema, args, params, argstype]
+    parameters: [argsschema, parameters, inputschema, inputs, parametersschema, parameterschema, schema, args, params, argstype, argsshape, inputshape]
     signature: [run, arun, forward, execute, call, function]
 
 - name: tool-class
   kind: tool
   languages: [typescript, rust]
-  words: ["Tool {", "Tool<", "Tool\n", "Tool implements", "Tool,", "Tool for "]
-  line: (extends|implements|impl(<.*>)?) [\w.:]*Tool\b
-  match: {class: Tool$}
+  words: ["Tool {", "Tool<", "Tool\n", "Tool implements", "Tool,", "Tool for ", ToolBase]
+  line: (extends|implements|impl(<.*>)?) [\w.:]*Tool(Base)?\b
+  match: {class: 'Tool(Base)?$'}
   only-items: true
+  captures: {<<: *tool-class, signature: []}
+
+# The project's own base class may have any name.
+- name: tool-class
+  kind: tool
+  languages: [python, typescript]
+  words: [Tool(, Tool extends]
+  line: class \w+Tool(\(| extends)
+  also: [escription]
+  match: {class: .}
+  has: [name|toolname, description]
+  where: {itself: Tool$}
+  needs: parameters
   captures: {<<: *tool-class, signature: []}
 
 - name: tool-methods
