@@ -134,6 +134,8 @@ def _choice(evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Value
     while True:
         condition, then, otherwise = node.args
         holds = operators.truth(evaluator, frame, condition)
+        if holds is None and operators.is_empty_override(evaluator, frame, condition, then):
+            holds = False
         options += [] if holds is False else [then]
         if holds or frame.nodes[otherwise].op != "choice":
             break

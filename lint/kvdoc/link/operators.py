@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from kvdoc.facts.code import Node
+from kvdoc.facts.code import Node, spelled
+from kvdoc.facts.slots import defined
 from kvdoc.link import templates, texts
 from kvdoc.link.values import (
     NULL,
@@ -135,6 +136,15 @@ def truth(evaluator: "Evaluator", frame: Frame, at: int) -> bool | None:
         # `in` also stands for a case of a switch, which may be reached from the case above it.
         return None if equal is None or (node.name == "in" and not equal) else equal is (node.name != "!=")
     return None
+
+
+def is_empty_override(evaluator: "Evaluator", frame: Frame, condition: int, chosen: int) -> bool:
+    """In `x if x != "" else y`, `x` is worked out anyway, so the condition is worth following into a call."""
+    nodes = frame.nodes
+    tested, node = condition, nodes[condition]
+    if node.op == "operator" and node.name == "!=" and spelled(nodes, node.args[-1]) == '""':
+        tested = node.args[0]
+    return defined(nodes, tested) == defined(nodes, chosen) and texts.plain(evaluator.value(frame, chosen)) == ""
 
 
 def _is_cheap(frame: Frame, at: int) -> bool:

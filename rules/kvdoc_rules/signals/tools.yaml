@@ -94,7 +94,7 @@
   also: [escription, "Desc:"]
   match:
     record: (?<!Trace)(?<!Span)Tool(Info|Param|Definition|Def|Spec|Specification|Metadata|Schema)?$|Function(Definition|Declaration|Object)(Param)?$
-    call: (^|\.)(?!(call|run|execute|invoke|find|use|render|on|is)(Tool|_tool))(tool|\w*Tool|\w+_tool|Tool(Param|Definition|Metadata|Spec|Schema)|Function(Definition|Declaration))(\.(from|create)\w*)?$
+    call: &tool-call (^|\.)(?!(call|run|execute|invoke|find|use|render|on|is)(Tool|_tool))(tool|\w*Tool|\w+_tool|Tool(Param|Definition|Metadata|Spec|Schema)|Function(Definition|Declaration))(\.(from|create)\w*)?$
   has: ['(tool)?desc(ription)?(override)?']
   unless: *values
   captures:
@@ -111,6 +111,20 @@
   has: [inputschema|parameters]
   lacks: description
   captures: *tool
+
+# A wrapper in the style of `registerTool`, with the name first.
+- name: tool-constructor
+  kind: tool
+  strength: sure
+  observable: true
+  languages: [typescript, python]
+  words: [Tool(, _tool(]
+  also: [escription]
+  match: {call: *tool-call}
+  has: [description, "0"]
+  unless: {<<: *values, "0": '^(\{|=>)'}
+  needs: name
+  captures: {<<: *tool, name: [name, "0"]}
 
 # Its description is in a record that is spread into it.
 - name: tool-constructor
