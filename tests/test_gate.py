@@ -93,6 +93,16 @@ def test_a_long_function_does_not_hide_a_clock(project):
     ]
 
 
+def test_a_request_with_too_many_values_to_follow_is_named(project):
+    values = ", ".join(f"o.f{n}" for n in range(5000))
+    source = f"def ask(o):\n    client.messages.create(model=m, system=render({values}))\n"
+    [finding] = project.package(FULL, {"a.py": source}).findings("--select", "prefix,unread-source")
+    assert (finding["rule"], finding["line"]) == ("unread-source", 2)
+    assert "prefix rules' limit" in finding["message"]
+    ignored = source.replace("    client", "    # kvdoc: ignore[unread-source] traced\n    client")
+    assert project.package(FULL, {"a.py": ignored}).rules("--select", "prefix,unread-source") == []
+
+
 @pytest.mark.parametrize("command", ["init", "coverage"])
 def test_languages_that_are_not_read_are_named(project, command):
     project.package().write({"app/a.rb": "", "app/b.rb": "", "app/c.kt": "", "tests/d.php": ""})

@@ -177,6 +177,10 @@ class Package:
         for facts in (self.sources, self.linked, self.data):
             yield from ((Span(path, one.fault_line), one.fault) for path, one in facts.items() if one.fault)
 
+    def unfollowed(self) -> Iterator[Span]:
+        """Requests whose values were not all followed to where they come from."""
+        return (span for linked in self.linked.values() for span in linked.unfollowed)
+
     def skipped(self) -> Iterator[tuple[str, str]]:
         """The source files that are no evidence, and why."""
         for path in self.layout.files:

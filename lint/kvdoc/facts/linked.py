@@ -44,6 +44,8 @@ class Linked(Struct, array_like=True, gc=False):
     variables: list[str] = []
     templates: list[Template] = []
     flows: list[Flow] = []
+    # The first request at which the prefix rules ran out of steps. Its items are known all the same.
+    unfollowed: list[Span] = []
     # Why something in it could not be followed.
     fault: str = ""
     fault_line: int = 1

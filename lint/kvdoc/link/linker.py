@@ -46,7 +46,9 @@ def link(
                 break
         else:
             sites.append(site)
-    linked.flows = find_flows(sites, words) if words else []
+    if words:
+        linked.flows, unfinished = find_flows(sites, words)
+        linked.unfollowed = [site.span for site in unfinished[:1]]
     return linked
 
 

@@ -26,3 +26,10 @@ def unread_source(package: Package) -> Iterator[Finding]:
             message=f"{span.path.rpartition('/')[2]} {fault}, so it was not checked whole",
             help="Mend that. If the file never reaches a model, list it under `exclude` in .kvdoc.yaml.",
         )
+    for span in package.unfollowed():
+        yield Finding(
+            span=span,
+            message="this request is built from more values than the prefix rules' limit, so it was not checked whole",
+            help="Check a recording with `kvdoc trace`, then add the comment `kvdoc: ignore[unread-source]` here.",
+            subject="flows",
+        )

@@ -25,20 +25,23 @@ _NOT_SURELY_FIRST = ("prompt-constant", "prompt-text", "prompt-file", "prompt-te
 _MESSAGES = ("system-message", "system-pair")
 
 
-def find_flows(sites: list[Site], words: FlowWords) -> list[Flow]:
+def find_flows(sites: list[Site], words: FlowWords) -> tuple[list[Flow], list[Site]]:
+    """Also gives the sites whose walks were cut short."""
     flows: list[Flow] = []
+    unfinished = []
     walk = None
     for site in sites:
         if not walk or walk.evaluator is not site.evaluator:
             walk = Walk(site.evaluator, words, flows)
         site.evaluator.restart()
         try:
-            if not _is_bystander(site, words):
-                walk.run(list(_first_steps(site, words)))
+            if not _is_bystander(site, words) and not walk.run(list(_first_steps(site, words))):
+                unfinished.append(site)
         # What was found on the way still holds.
         except (OutOfSteps, RecursionError):
+            unfinished.append(site)
             break
-    return flows
+    return flows, unfinished
 
 
 def _is_bystander(site: Site, words: FlowWords) -> bool:

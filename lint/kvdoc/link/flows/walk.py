@@ -35,17 +35,19 @@ class Walk:
         self.variables = variables.Variables(self)
         self.edits = edits.Edits(self)
 
-    def run(self, first: list[Step]) -> None:
+    def run(self, first: list[Step]) -> bool:
+        """Whether it came to an end within its steps."""
         queue = deque(first)
         for _ in range(MAX_STEPS):
             if not queue:
-                return
+                break
             for step in self._take(queue.popleft()):
                 key = step.frame, step.at, step.aim
                 limit = MAX_LEAPS_IN_TEXT if "volatile" in step.aim.hazards else MAX_LEAPS
                 if step.at and step.aim.hazards and step.leaps <= limit and key not in self._seen:
                     self._seen.add(key)
                     queue.append(step)
+        return not queue
 
     def report(self, step: Step, hazard: Hazard, origin: str, declared: Step | None = None) -> None:
         flow = flow_from(self, step, hazard, origin)
