@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kvdoc.base.model import Span
 from kvdoc.facts.code import ABSENT, DECORATOR, DOC, last_name
-from kvdoc.facts.items import Item, ItemKind, Parameter, longest
+from kvdoc.facts.items import Item, ItemKind, longest
 from kvdoc.facts.linked import Draft
 from kvdoc.facts.signals import Role
 from kvdoc.link import callers, documents, templates, texts
+from kvdoc.link.parameters import parameters_of
 from kvdoc.link.schemas import Schema, SchemaReader, in_case
 from kvdoc.link.sites import Site, span_of
 from kvdoc.link.values import EMPTY, Class, Closure, Frame, Hole, Items, Parts, Text, is_open
@@ -256,7 +257,7 @@ def _drafts(site: Site, kind: ItemKind, seen: Seen) -> Iterator[Draft]:
             name,
             marked,
             span,
-            _parameters(seen.schema, seen.doc),
+            parameters_of(seen.schema, seen.doc),
             seen.schema,
             sure=signal.strength == "sure" and (has_words or kind == "tool"),
             named=seen.name is not None and texts.has_words(seen.name),
@@ -277,27 +278,3 @@ def _function_tools(site: Site) -> Iterator[Draft]:
                 schema = SchemaReader(evaluator).signature(function)
                 span, name = span_of(function.frame, function.node), function.node.name
                 yield from _drafts(site, "tool", Seen(None, doc, schema, False, span, name, texts.plain(doc) or ""))
-
-
-def _parameters(schema: Schema | None, doc: str) -> tuple[Parameter, ...]:
-    schema = schema or {}
-    required = schema.get("required") or []
-    return tuple(
-        Parameter(name, _type_name(one), name in required, str(one.get("description") or _documented(doc, name)))
-        for name, one in schema.get("properties", {}).items()
-    )
-
-
-def _type_name(schema: dict[str, Any]) -> str:
-    kind = schema.get("type") or [
-        _type_name(one) for one in schema.get("anyOf") or schema.get("oneOf") or [] if isinstance(one, dict)
-    ]
-    return (" | ".join(dict.fromkeys(map(str, kind))) if isinstance(kind, list) else str(kind)) or "any"
-
-
-def _documented(doc: str, name: str) -> str:
-    """What a docstring says of a parameter, in Google's, Sphinx's or NumPy's style."""
-    own = re.escape(name)
-    styles = rf"(?: +{own}(?: \([^\n]*?\))?:|:param (?:\w+ )?{own}:|{own} : [^\n]*\n)"
-    found = re.search(rf"(?m)^(?=( *)){styles}(.*(?:\n\1 +\S.*)*)", doc)
-    return " ".join(found[2].split()) if found else ""
