@@ -82,7 +82,7 @@ class Package:
 
     @cached_property
     def sources(self) -> dict[str, Source]:
-        sources = {path: self._store.source(path) for path in self.layout.code()}
+        sources = {path: self._store.source(path) for path in self.layout.code}
         tests = tuple(
             prefix
             for path, source in sources.items()
@@ -106,7 +106,7 @@ class Package:
 
     @cached_property
     def data(self) -> dict[str, Data]:
-        return {path: self._store.data(path) for path in self.layout.data_files()}
+        return {path: self._store.data(path) for path in self.layout.data}
 
     @cached_property
     def quotes(self) -> "Quotes":

@@ -95,7 +95,7 @@ class Quotes:
         if len(self._results.program.layouts) == 1:
             return []
         found: set[str] = set()
-        for path in self._package.layout.code():
+        for path in self._package.layout.code:
             for spec in re.findall(
                 r"""(?m)["']([@\w][\w./@-]*)["']|^\s*(?:from|import|use) (\w+)""", self._reading.text(path)
             ):

@@ -21,6 +21,7 @@ T = TypeVar("T")
 MAX_FILE_BYTES = 256 * 1024 * 1024
 MAX_TOTAL_BYTES = 512 * 1024 * 1024
 MAX_FILES = 100
+KEYS_PER_QUERY = 500
 LOCK_WAIT_SECONDS = 0.2
 
 
@@ -53,17 +54,23 @@ class Cache:
             self._open()
 
     def get(self, key: str) -> bytes | None:
-        if (value := self._known.get(key)) is not None or self._database is None or not self.has_history:
-            return value
-        try:
-            row = self._database.execute("SELECT value, checksum FROM entries WHERE key = ?", (key,)).fetchone()
-        except self._database.Error as error:
-            self._give_up(error)
-            return None
-        if row is None or not isinstance(row[0], bytes) or _checksum(key, row[0]) != row[1]:
-            return None
-        self._known[key] = row[0]
-        return row[0]
+        if key not in self._known:
+            self.preload([key])
+        return self._known.get(key)
+
+    def preload(self, keys: list[str]) -> None:
+        """Asking for many keys at once is quicker than for each in turn."""
+        for start in range(0, len(keys), KEYS_PER_QUERY):
+            if (database := self._database) is None or not self.has_history:
+                return
+            batch = keys[start : start + KEYS_PER_QUERY]
+            query = f"SELECT key, value, checksum FROM entries WHERE key IN ({','.join('?' * len(batch))})"
+            try:
+                for key, value, checksum in database.execute(query, batch).fetchall():
+                    if isinstance(value, bytes) and _checksum(key, value) == checksum:
+                        self._known.setdefault(key, value)
+            except database.Error as error:
+                self._give_up(error)
 
     def put(self, key: str, value: bytes) -> None:
         self._known[key] = self._new[key] = value

@@ -79,7 +79,7 @@ class Analysis:
         """The files on disk that a run reads. Other text files are left out, since a report may be one of them."""
         files = [self.settings.path, BASELINE_NAME, "README.md", self.settings.tool_catalog, *self.found.indexes]
         for layout in [self.found.outside, *self.found.layouts.values()]:
-            files += [layout.manifest, layout.readme, *layout.translations, *layout.code(), *layout.data_files()]
+            files += [layout.manifest, layout.readme, *layout.translations, *layout.code, *layout.data]
         return (self.tree.on_disk(path) for path in files if path)
 
     @cached_property
@@ -120,16 +120,13 @@ class Analysis:
 
     def prepare(self, layouts: list[Layout]) -> None:
         """Reads and links, on every core, what these packages will be asked for."""
-        results = self.project.results
         with stage("reading READMEs"):
             readmes = [path for layout in layouts for path in (layout.readme, *layout.translations) if path]
             # A first run will want the folders' READMEs too, and workers take time to start.
             is_first = self.place.is_whole and not self.cache.has_history
             self.store.prepare_readmes([*readmes, *self.found.indexes] if is_first else readmes)
         with stage("reading and linking source"):
-            self.store.prepare(
-                results.of, [path for layout in layouts for path in layout.code() if not results.knows(path)]
-            )
+            self.project.results.prepare([path for layout in layouts for path in layout.code])
 
     @cached_property
     def _judged(self) -> dict[str, Outcome]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kvdoc.facts.code import ABSENT, CONSTRUCTOR, Node, last_name
+from kvdoc.facts.code import ABSENT, CONSTRUCTOR, Node
 from kvdoc.facts.languages import language_of
 from kvdoc.link import objects
 from kvdoc.link.values import Arguments, Choice, Class, Closure, Frame, Items
@@ -37,12 +37,8 @@ def calls_named(evaluator: "Evaluator", near: str, name: str) -> Iterator[tuple[
             continue
         for route, body in reading.routes_to(path, name, rf"{re.escape(name)}\s*(?:[(<\[`]|::<|\?\.)"):
             evaluator.spend(len(body.nodes) // 20)
-            calls = [
-                at for at, node in enumerate(body.nodes) if node.op == "call" and last_name(body.nodes, at) == name
-            ]
-            for at in calls:
-                if body.nodes[body.nodes[at].args[0]].op != "call":
-                    yield evaluator.frame_at(path, route), at
+            for at in reading.calls_in(body).get(name, []):
+                yield evaluator.frame_at(path, route), at
 
 
 def is_function(callee: object, frame: Frame) -> bool:

@@ -24,6 +24,8 @@ class Imports:
         self._tree = tree
         self._layouts = layouts
         self._aliases = cache(self._read_aliases)
+        # Hundreds of configs may extend one.
+        self._config = cache(lambda path: manifests.parsed(manifests.TYPESCRIPT_CONFIG, tree.text(path)))
         self._references = cache(self._read_references)
 
     def module(self, importer: str, spec: str) -> tuple[str, str]:
@@ -156,7 +158,7 @@ class Imports:
         """A tsconfig.json's `paths`: the plain ones, and the starts of those with a star."""
         options: dict[str, Any] = {}
         for _ in range(MAX_EXTENDS):
-            document = manifests.parsed(manifests.TYPESCRIPT_CONFIG, self._tree.text(config))
+            document = self._config(config)
             options = document.get("compilerOptions") or {}
             base = paths.resolve(paths.parent(config), str(document.get("extends")).removesuffix(".json") + ".json")
             if (
@@ -203,7 +205,7 @@ class Imports:
     def _folders(self) -> dict[str, list[str]]:
         folders = defaultdict(list)
         for layout in self._layouts.values():
-            for path in layout.code():
+            for path in layout.code:
                 folders[paths.parent(path)].append(path)
         return folders
 

@@ -1,12 +1,13 @@
 """The whole repository, as linking may ask about it. A result is kept with the answers that it was drawn from."""
 
-from collections import Counter, defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from kvdoc.base import paths
 from kvdoc.base.cache import digest
 from kvdoc.facts.languages import language_of
+from kvdoc.link.mentions import Mentions
+from kvdoc.link.places import Places
 from kvdoc.read.store import Store
 from kvdoc.walker.layout import Layout
 from kvdoc.walker.manifests import may_configure_typescript
@@ -22,17 +23,15 @@ Question = tuple[Topic, str, str]
 Answers = dict[Question, str]
 
 STRUCTURAL = ("import", "path", "folder", "owner", "names")
-SEARCHES_WORTH_AN_INDEX = 40
 
 
 class Program:
     def __init__(self, store: Store, layouts: dict[str, Layout]) -> None:
         self.store = store
         self.layouts = layouts
+        self.places = Places(store)
         self._answers: Answers = {}
-        self._words: dict[str, dict[str, str]] = {}
-        self._indexes: dict[str, dict[str, list[str]]] = {}
-        self._searches: Counter[str] = Counter()
+        self._mentions: dict[str, Mentions] = {}
 
     def __reduce__(self) -> tuple[type["Program"], tuple[Store, dict[str, Layout]]]:
         return Program, (self.store, self.layouts)
@@ -82,27 +81,15 @@ class Program:
             return ""
         if topic == "package":
             return self.store.tree.digest(self.layouts[subject].text_files()).hex()
-        return "\n".join(self._mentions(subject, detail))
+        if subject not in self._mentions:
+            self._mentions[subject] = Mentions(self.store, self.layouts[subject].code)
+        return "\n".join(self._mentions[subject].of(detail))
 
     @cached_property
     def import_names(self) -> dict[str, list[str]]:
         """The names by which the packages may be imported, and the package of each."""
         key = f"import names:{self.structure}"
         return self.store.cache.remember(key, dict[str, list[str]], lambda: self._imports.package_names())
-
-    def _mentions(self, package: str, word: str) -> list[str]:
-        if package not in self._words:
-            self._words[package] = {path: self.store.words(path) for path in self.layouts[package].code()}
-        words = self._words[package]
-        self._searches[package] += 1
-        if self._searches[package] <= SEARCHES_WORTH_AN_INDEX:
-            return [path for path, own in words.items() if f" {word} " in own]
-        if package not in self._indexes:
-            index = self._indexes[package] = defaultdict(list)
-            for path, own in words.items():
-                for known in own.split():
-                    index[known].append(path)
-        return self._indexes[package].get(word, [])
 
     @cached_property
     def _imports(self) -> "Imports":

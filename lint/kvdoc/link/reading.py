@@ -1,13 +1,13 @@
 """One result's view of the program. It notes each answer that it is given."""
 
-import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 
-from kvdoc.base.spots import lines_at
 from kvdoc.facts.code import Body, Module, Node
+from kvdoc.link.mentions import count_words
 from kvdoc.link.program import Answers, Program, Question
-from kvdoc.read.store import DECLARES, FORWARDS
+from kvdoc.read.source.words import DECLARES, FORWARDS
 
 
 class Reading:
@@ -33,10 +33,9 @@ class Reading:
         self._ask(("content", path, ""))
         return f" {word} " in words or f" {FORWARDS} " in words
 
-    def count_words(self, path: str, words: list[str]) -> int:
-        """How many of them a file has. Whoever asks this of every file must depend on the whole package."""
-        own = self._store.words(path)
-        return len([word for word in words if f" {word} " in own])
+    def count_words(self, paths: list[str], words: list[str]) -> Counter[str]:
+        """It notes no answer, so whoever asks must depend on the whole of these files' packages."""
+        return count_words(self._store, paths, words)
 
     def package(self, path: str) -> list[str]:
         """The files whose text may reach a model."""
@@ -77,15 +76,11 @@ class Reading:
         return not self._store.source(path).skipped
 
     def lines_matching(self, path: str, word: str, pattern: str) -> list[int]:
-        """Only the lines that have `word` are tried, since a pattern is far slower to search for than a word."""
-        text, search, starts = self.text(path), re.compile(pattern, re.MULTILINE).search, []
-        at = text.find(word)
-        while at >= 0:
-            end = text.find("\n", at) + 1 or len(text)
-            if search(text, text.rfind("\n", 0, at) + 1, end):
-                starts.append(at)
-            at = text.find(word, end)
-        return lines_at(text, starts)
+        self._ask(("content", path, ""))
+        return self._program.places.lines_matching(path, word, pattern)
+
+    def calls_in(self, body: Body) -> dict[str, list[int]]:
+        return self._program.places.calls_in(body)
 
     def routes_to(self, path: str, word: str, pattern: str) -> Iterator[tuple[tuple[int, ...], Body]]:
         """The bodies that have a line which matches, and the function nodes that lead to each."""

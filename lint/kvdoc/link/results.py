@@ -8,6 +8,7 @@ from msgspec import Struct, convert, msgpack
 from kvdoc.base import log
 from kvdoc.facts.linked import Linked
 from kvdoc.link.program import Answers, Program
+from kvdoc.read.pool import spread
 
 if TYPE_CHECKING:
     from kvdoc.link.flows.words import FlowWords
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 # Two results are kept for a file, so that a branch and its base do not keep replacing each other's.
 VERSIONS_KEPT = 2
+# Starting a worker costs about as much as linking this many.
+FILES_PER_FORK = 4
 
 
 class _Stored(Struct, array_like=True):
@@ -33,9 +36,12 @@ class Results:
     def __getstate__(self) -> dict[str, object]:
         return {"program": self.program, "_flows": self._flows, "_found": {}}
 
-    def knows(self, path: str) -> bool:
+    def prepare(self, paths: list[str]) -> None:
+        """Reads and links, on every core, those that have no stored result."""
         store = self.program.store
-        return store.knows_source(path) and (not store.source(path).has_matches or self._stored(path) is not None)
+        sources = store.known_sources(paths)
+        jobs = [path for path in paths if path not in sources or (sources[path].has_matches and not self._stored(path))]
+        spread(self.of, jobs, FILES_PER_FORK, store.cache, store.tree)
 
     def of(self, path: str) -> tuple[Linked, Answers]:
         """Also gives what was asked on the way."""

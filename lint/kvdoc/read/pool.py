@@ -1,7 +1,7 @@
 """Spreads work over processes, once there is enough to pay for them.
 
-A job's only result is what it puts in the cache. Each worker takes a fixed share and hands its new entries over once.
-ProcessPoolExecutor is too slow to start for a short run.
+A job's only result is what it puts in the cache. A worker takes the next batch when it is free, and hands its new
+entries over once. ProcessPoolExecutor is too slow to start for a short run.
 """
 
 import gc
@@ -11,7 +11,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from kvdoc.base.cache import Cache
 from kvdoc.walker.tree import Tree
@@ -23,29 +23,27 @@ Job = TypeVar("Job")
 
 # A forked worker is ready at once; a spawned one must first import everything.
 FORKS = sys.platform == "linux"
-JOBS_PER_WORKER = 4 if FORKS else 600
-# The first pool of a run also pays for importing multiprocessing.
-JOBS_FOR_FIRST_POOL = 40
+JOBS_PER_SPAWN = 600
 # Neighbouring files import the same others, so they go to one worker.
-LONGEST_RUN = 16
+BATCH_SIZE = 16
+# A ticket for a batch is one byte, since no two processes can each read a part of it.
+MAX_BATCHES = 256
 MAX_WORKERS = 8
-JOBS_PER_SWEEP = 256
+OBJECTS_PER_SWEEP = 1_000_000
 PROGRESS_AFTER_SECONDS = 0.7
 
 
-def spread(work: Callable[[Job], object], jobs: Sequence[Job], cache: Cache, tree: Tree) -> None:
-    """The share of a worker that dies is not done again here: whoever asks for a result will then compute it."""
+def spread(work: Callable[[Job], object], jobs: Sequence[Job], jobs_per_fork: int, cache: Cache, tree: Tree) -> None:
+    """The jobs of a worker that dies are not done again here: whoever asks for a result will then compute it."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    count = max(min(cores, MAX_WORKERS, len(jobs) // JOBS_PER_WORKER), 1)
-    if len(jobs) < JOBS_FOR_FIRST_POOL and "multiprocessing" not in sys.modules:
-        count = 1
-    run = max(min(LONGEST_RUN, len(jobs) // (count * 8)), 1)
-    own, *shares = ([job for at, job in enumerate(jobs) if at // run % count == share] for share in range(count))
-    # The first job loads its parser, which forked workers then inherit.
-    for job in own[:1]:
-        work(job)
-    pipes = [_start(work, share, cache, tree) for share in shares]
-    _do(work, _with_progress(own[1:]))
+    count = min(cores, MAX_WORKERS, len(jobs) // (jobs_per_fork if FORKS else JOBS_PER_SPAWN))
+    if count <= 1:
+        _do(work, jobs, _with_progress(range(len(jobs)), len(jobs)))
+        return
+    size = max(min(BATCH_SIZE, len(jobs) // (count * 8)), len(jobs) // MAX_BATCHES + 1)
+    with Batches(range(len(jobs)), size) as batches:
+        pipes = [_start(work, jobs, batches, cache, tree) for _ in range(count - 1)]
+        _do(work, jobs, _with_progress(batches, len(jobs)))
     for pipe in pipes:
         with pipe, suppress(EOFError, OSError):
             entries, ids = pipe.recv()
@@ -53,26 +51,56 @@ def spread(work: Callable[[Job], object], jobs: Sequence[Job], cache: Cache, tre
             tree.ids.update(ids)
 
 
-def _do(work: Callable[[Job], object], jobs: Iterable[Job]) -> None:
-    for number, job in enumerate(jobs, 1):
-        work(job)
+class Batches:
+    """Gives each number to one of the processes that go through it."""
+
+    def __init__(self, numbers: range, size: int) -> None:
+        from socket import socketpair
+
+        self._batches = [numbers[start : start + size] for start in range(0, len(numbers), size)]
+        self._tickets, dealer = socketpair()
+        with dealer:
+            dealer.sendall(bytes(range(len(self._batches))))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._tickets.close()
+
+    def __iter__(self) -> Iterator[int]:
+        while ticket := self._tickets.recv(1):
+            yield from self._batches[ticket[0]]
+
+
+def _do(work: Callable[[Job], object], jobs: Sequence[Job], numbers: Iterable[int]) -> None:
+    for number in numbers:
+        work(jobs[number])
         # The collector is off, but linking leaves cycles behind. Only what is new since the last sweep is looked at.
-        if number % JOBS_PER_SWEEP == 0:
+        if gc.get_count()[0] > OBJECTS_PER_SWEEP:
             gc.collect(0)
 
 
-def _start(work: Callable[[Job], object], share: list[Job], cache: Cache, tree: Tree) -> "Connection":
+def _start(
+    work: Callable[[Job], object], jobs: Sequence[Job], batches: Batches, cache: Cache, tree: Tree
+) -> "Connection":
     import multiprocessing
 
     context = multiprocessing.get_context("fork") if FORKS else multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe(duplex=False)
     with theirs, suppress(OSError):
-        context.Process(target=_work, args=(work, share, cache, tree, theirs, ours), daemon=True).start()
+        context.Process(target=_work, args=(work, jobs, batches, cache, tree, theirs, ours), daemon=True).start()
     return ours
 
 
 def _work(
-    work: Callable[[Job], object], share: list[Job], cache: Cache, tree: Tree, pipe: "Connection", parents: "Connection"
+    work: Callable[[Job], object],
+    jobs: Sequence[Job],
+    batches: Batches,
+    cache: Cache,
+    tree: Tree,
+    pipe: "Connection",
+    parents: "Connection",
 ) -> None:
     # Ctrl-C ends a worker without a word, and so does the loss of its parent.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -80,18 +108,22 @@ def _work(
     with suppress(Exception):
         listed = dict(tree.ids)
         entries = cache.in_worker()
-        _do(work, share)
+        _do(work, jobs, batches)
         pipe.send((entries, {path: known for path, known in tree.ids.items() if known != listed[path]}))
 
 
-def _with_progress(jobs: list[Job]) -> Iterator[Job]:
-    """The shares are alike, so this process's own stands for them all."""
+def _with_progress(numbers: Iterable[int], total: int) -> Iterator[int]:
+    """Jobs are taken in order, so the number of this process's own tells how far they all are."""
     deadline = time.monotonic() + PROGRESS_AFTER_SECONDS if sys.stderr.isatty() else float("inf")
-    remaining = iter(jobs)
-    for done, job in enumerate(remaining, 1):
-        yield job
+    remaining = iter(numbers)
+    for number in remaining:
+        yield number
         if time.monotonic() > deadline:
             from rich.console import Console
-            from rich.progress import track
+            from rich.progress import Progress
 
-            yield from track(remaining, "Reading", len(jobs), done, console=Console(stderr=True), transient=True)
+            with Progress(console=Console(stderr=True), transient=True) as progress:
+                task = progress.add_task("Reading", total=total, completed=number)
+                for later in remaining:
+                    progress.update(task, completed=later)
+                    yield later

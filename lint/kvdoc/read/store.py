@@ -1,9 +1,8 @@
 """The facts of each file, read at most once for each content."""
 
-import re
 import sys
 from collections.abc import Callable, Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import convert, msgpack
@@ -18,6 +17,7 @@ from kvdoc.facts.readme import Readme
 from kvdoc.facts.signals import Signal, own_signal
 from kvdoc.facts.source import Data, Source
 from kvdoc.read.pool import spread
+from kvdoc.read.source.words import words_in
 from kvdoc.walker import files
 from kvdoc.walker.tree import Stamp, Tree, id_as_read
 
@@ -32,11 +32,8 @@ MODULES_KEPT = 2000
 TEXTS_KEPT = 256
 # Code nests, and values lead to other values, far deeper than Python's default allows for.
 RECURSION_LIMIT = 15_000
-# Stands among a file's words if it passes on names that it does not spell.
-FORWARDS = "*"
-# Stands before the name of each class that it declares.
-DECLARES = "="
-_WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
+# Starting a worker costs about as much as reading this many.
+READMES_PER_FORK = 20
 
 
 def recall_hashes(tree: Tree, cache: Cache) -> None:
@@ -60,6 +57,7 @@ class Store:
         self._readme_shape = "readme:" + digest(settings.aliases)[:12]
         self.signals_key = digest(settings.signals)[:12]
         self._builtin: dict[str, list[Any]] = {}
+        self._sources: dict[str, Source] = {}
         self.module = lru_cache(MODULES_KEPT)(self._module)
         self._deferred = lru_cache(8 * MODULES_KEPT)(self._body)
         self._code_text = lru_cache(TEXTS_KEPT)(tree.text)
@@ -96,31 +94,26 @@ class Store:
         return self._facts("html:" + self._readme_shape, path, str, parse, lambda _: "")
 
     def prepare_sections(self, paths: Iterable[str]) -> None:
-        self.prepare(
-            self.section_html, [path for path in paths if self._stored("html:" + self._readme_shape, path) is None]
-        )
+        unread = [path for path in paths if self._stored("html:" + self._readme_shape, path) is None]
+        spread(self.section_html, unread, READMES_PER_FORK, self.cache, self.tree)
 
     def prepare_readmes(self, paths: Iterable[str]) -> None:
-        self.prepare(self.readme, [path for path in paths if not self.knows_readme(path)])
+        unread = [path for path in paths if self._stored(self._readme_shape, path) is None]
+        spread(self.readme, unread, READMES_PER_FORK, self.cache, self.tree)
 
-    def knows_readme(self, path: str) -> bool:
-        return self._stored(self._readme_shape, path) is not None
-
-    def knows_source(self, path: str) -> bool:
-        return self._stored("source:" + self.signals_key, path) is not None
-
-    def prepare(self, work: Callable[[T], object], jobs: list[T]) -> None:
-        """Does work whose results go into the cache, on every core."""
-        spread(work, jobs, self.cache, self.tree)
+    def known_sources(self, paths: list[str]) -> dict[str, Source]:
+        """The facts of those that need not be read."""
+        shape = "source:" + self.signals_key
+        self._preload(shape, paths)
+        for path in paths:
+            if (stored := self._stored(shape, path)) is not None:
+                self._sources[path] = msgpack.decode(stored, type=Source)
+        return {path: self._sources[path] for path in paths if path in self._sources}
 
     def source(self, path: str) -> Source:
-        def parse(text: str) -> Source:
-            source, module = self._code.source(text, files.suffix(path))
-            if module:
-                self.cache.put(self._key("module:" + self.signals_key, path), msgpack.encode(module))
-            return source
-
-        return self._facts("source:" + self.signals_key, path, Source, parse, lambda error: Source(fault=str(error)))
+        if path not in self._sources:
+            self._sources[path] = self._source(path)
+        return self._sources[path]
 
     def data(self, path: str) -> Data:
         def parse(text: str) -> Data:
@@ -133,18 +126,11 @@ class Store:
         return self._facts("data", path, Data, parse, lambda _: Data())
 
     def words(self, path: str) -> str:
-        """The distinct words of a file, each between spaces, so that a name can be searched for without reading it."""
+        return self._facts("words", path, str, partial(words_in, suffix=files.suffix(path)), lambda _: "")
 
-        def parse(text: str) -> str:
-            words = b" ".join(set(text.encode().translate(_WORD_BYTES).split())).decode()
-            language = BY_SUFFIX.get(files.suffix(path))
-            if language and re.search(language.forwards, text):
-                words += f" {FORWARDS}"
-            if language and language.declares_classes:
-                words += "".join([f" {DECLARES}{name}" for name in re.findall(language.declares_classes, text)])
-            return f" {words} "
-
-        return self._facts("words", path, str, parse, lambda _: "")
+    def words_of(self, paths: list[str]) -> dict[str, str]:
+        self._preload("words", paths)
+        return {path: self.words(path) for path in paths}
 
     def body(self, path: str, function: Node) -> Body:
         return self.module(path).bodies.get(function.place) or self._deferred(path, function.place)
@@ -153,11 +139,22 @@ class Store:
         """A README may change while kvdoc fixes it, and no other file does."""
         return self._code_text(path) if files.suffix(path) in BY_SUFFIX else self.tree.text(path)
 
+    def _source(self, path: str) -> Source:
+        def parse(text: str) -> Source:
+            source, module = self._code.source(text, files.suffix(path))
+            if module:
+                self.cache.put(self._key("module:" + self.signals_key, path), msgpack.encode(module))
+            return source
+
+        return self._facts("source:" + self.signals_key, path, Source, parse, lambda error: Source(fault=str(error)))
+
     def _module(self, path: str) -> Module:
         def parse(text: str) -> Module:
-            return self._code.source(text, suffix)[1] or self._code.outline(text, suffix)
+            matched = self._code.source(text, suffix)[1] if has_matches else None
+            return matched or self._code.outline(text, suffix)
 
-        suffix = files.suffix(path)
+        # Reading the source stores the module too, if it lowers one.
+        suffix, has_matches = files.suffix(path), self.source(path).has_matches
         return self._facts("module:" + self.signals_key, path, Module, parse, lambda _: Module(Body([Node("unknown")])))
 
     def _body(self, path: str, place: int) -> Body:
@@ -182,6 +179,10 @@ class Store:
             log.note(f"read {path}")
         self.cache.put(self._key(shape, path), msgpack.encode(facts))
         return facts
+
+    def _preload(self, shape: str, paths: list[str]) -> None:
+        if self.cache.has_history:
+            self.cache.preload([self._key(shape, path) for path in paths])
 
     def _stored(self, shape: str, path: str) -> bytes | None:
         # With nothing stored to look up, a file need not be hashed before it is read.

@@ -12,9 +12,7 @@ from kvdoc.facts.languages import BY_SUFFIX
 from kvdoc.walker import files
 from kvdoc.walker.layout import Layout
 from kvdoc.walker.listing import exclusions
-from kvdoc.walker.manifests import (
-    LOOSE_MANIFESTS,
-)
+from kvdoc.walker.manifests import LOOSE_MANIFESTS
 from kvdoc.walker.survey import CONTAINERS, Survey, readme_in
 from kvdoc.walker.tree import Tree
 
@@ -88,10 +86,13 @@ def _discover(tree: Tree, settings: Settings, named: list[str]) -> Discovery:
         layout.built = survey.build_folder(layout.path)
     outside = Layout("", "")
     _assign_files(survey, layouts, outside)
+    for layout in layouts.values():
+        layout.sort_files()
     if settings.packages is None:
         _imply_packages(survey, layouts, outside, passed_over)
     # Outside packages, only YAML is read.
     outside.files = [path for path in outside.files if files.suffix(path) in files.YAML_SUFFIXES]
+    outside.sort_files()
     declared = {folder for folder, layout in layouts.items() if not layout.implied}
     between = {above for folder in declared for above in paths.above(folder)} - declared - {"."}
     indexes = [readme for folder in sorted(between) if (readme := readme_in(folder, listing.get(folder, [])))]
@@ -143,8 +144,9 @@ def _imply_packages(survey: Survey, layouts: dict[str, Layout], outside: Layout,
         if files.suffix(path) not in files.YAML_SUFFIXES and not is_set_aside:
             layout.files.append(path)
     for folder, layout in implied.items():
-        if folder not in layouts and (code := layout.code()):
-            layout.manifest = layout.manifest or code[0]
+        layout.sort_files()
+        if folder not in layouts and layout.code:
+            layout.manifest = layout.manifest or layout.code[0]
             layout.readme = readme_in(folder, survey.listing.get(folder, []))
             layouts[folder] = layout
         elif folder in roots:
@@ -156,7 +158,7 @@ def _workspace_roots(survey: Survey, layouts: dict[str, Layout], ancestors: set[
     roots = []
     for folder in ancestors & layouts.keys():
         layout = layouts[folder]
-        code = [layout.inner(path) for path in layout.code()]
+        code = [layout.inner(path) for path in layout.code]
         if folder == ".":
             strays = [other + "/" for other in survey.manifests if other not in layouts]
             strays += [name + "/" for name in CONTAINERS if any(path.startswith(name + "/") for path in layouts)]

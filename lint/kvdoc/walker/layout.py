@@ -18,6 +18,10 @@ class Layout(Struct, array_like=True, gc=False):
     implied: bool = False
     # The folder that its build writes to, with a closing slash.
     built: str = ""
+    # Of its files: the shipped source, the shipped prompt files, and the YAML and TOML that is no test's.
+    code: list[str] = []
+    prompts: list[str] = []
+    data: list[str] = []
 
     def inner(self, path: str) -> str:
         return path if self.path in ("", ".") else path[len(self.path) + 1 :]
@@ -32,19 +36,16 @@ class Layout(Struct, array_like=True, gc=False):
         is_test_package = self.path.rpartition("/")[2] in files.TEST_FOLDERS
         return "in a package of tests" if is_test_package else files.why_unshipped(self.inner(path))
 
-    def code(self) -> list[str]:
-        """The shipped source."""
-        if not self.path:
-            return []
-        return [p for p in self.files if files.suffix(p) in BY_SUFFIX and not self.why_unshipped(p)]
-
     def text_files(self) -> list[str]:
-        """The shipped files whose strings may reach the model: source and prompt files."""
-        prompts = [p for p in self.files if files.may_hold_prompt(self.inner(p)) and not self.why_unshipped(p)]
-        return self.code() + prompts
+        """The shipped files whose strings may reach the model."""
+        return self.code + self.prompts
 
-    def data_files(self) -> list[str]:
-        found = [
-            p for p in self.files if files.suffix(p) in files.YAML_SUFFIXES and not files.is_test_data(self.inner(p))
-        ]
-        return [*found, self.manifest] if self.manifest.endswith(".toml") else found
+    def sort_files(self) -> None:
+        """Fills in `code`, `prompts` and `data`."""
+        shipped = [path for path in self.files if not self.why_unshipped(path)] if self.path else []
+        self.code = [path for path in shipped if files.suffix(path) in BY_SUFFIX]
+        self.prompts = [path for path in shipped if files.may_hold_prompt(self.inner(path))]
+        yaml = [path for path in self.files if files.suffix(path) in files.YAML_SUFFIXES]
+        self.data = [path for path in yaml if not files.is_test_data(self.inner(path))]
+        if self.manifest.endswith(".toml"):
+            self.data.append(self.manifest)

@@ -1,7 +1,6 @@
 """Finds the texts of a package that a quote may be of. Only functions that have some of its words are read."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -78,7 +77,7 @@ class Search:
             return paths
         words = {word for fragment in self._fragments for word in re.findall(r"\w+", fragment, re.ASCII)}
         telling = sorted(words, key=lambda word: (-len(word), word))[:TELLING_WORDS]
-        counts = Counter({path: self._reading.count_words(path, telling) for path in paths})
+        counts = self._reading.count_words(paths, telling)
         return [path for path, count in counts.most_common(MANY_FILES) if count >= min(2, len(telling))]
 
     def _in_code(self, evaluator: "Evaluator", path: str, lines: list[int]) -> Iterator[Parts]:

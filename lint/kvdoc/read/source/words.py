@@ -1,0 +1,21 @@
+"""The distinct words of a file, each between spaces, so that a name can be searched for without reading it."""
+
+import re
+
+from kvdoc.facts.languages import BY_SUFFIX
+
+# Stands among a file's words if it passes on names that it does not spell.
+FORWARDS = "*"
+# Stands before the name of each class that it declares.
+DECLARES = "="
+_WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
+
+
+def words_in(text: str, suffix: str) -> str:
+    words = b" ".join(set(text.encode().translate(_WORD_BYTES).split())).decode()
+    language = BY_SUFFIX.get(suffix)
+    if language and re.search(language.forwards, text):
+        words += f" {FORWARDS}"
+    if language and language.declares_classes:
+        words += "".join([f" {DECLARES}{name}" for name in re.findall(language.declares_classes, text)])
+    return f" {words} "
