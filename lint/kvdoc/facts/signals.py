@@ -6,7 +6,7 @@ from msgspec import Struct, convert
 
 # `chain` is the last call of a builder's chain, and `class` goes by the names of its bases.
 Shape = Literal["call", "chain", "record", "decorator", "class", "function", "assign", "text"]
-Role = Literal["name", "text", "parameters", "options", "signature", "handler", "system", "tools", "history"]
+Role = Literal["role", "name", "text", "parameters", "options", "signature", "handler", "system", "tools", "history"]
 SignalKind = Literal["tool", "prompt", "message", "history", "adapter", "variable"]
 # The slots that a signal of the config's own fills from its pattern.
 OWN_CAPTURES: dict[Role, list[str]] = {
@@ -49,6 +49,8 @@ class Signal(Struct, kw_only=True, rename="kebab", forbid_unknown_fields=True):
     captures: dict[Role, list[str]] = {}
     # A match counts only if its text, or its parameters, turn out to be the package's own.
     needs: Literal["", "words", "sentence", "prompt", "parameters", "name"] = ""
+    # Where a prompt stands in a request: first, wherever its message is put, or in a place that is not known.
+    position: Literal["first", "message", "unknown"] = "first"
     # It is evidence only where it gives an item.
     only_items: bool = False
     # `{{name}}` in its text refers to prompt variables.

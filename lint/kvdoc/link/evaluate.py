@@ -1,20 +1,12 @@
 """Works out what a node's value is, on demand. What it cannot follow is opaque, never a guess."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import partial
 
-from kvdoc.facts.code import (
-    DEFAULT,
-    KEYWORDS,
-    SELF,
-    SPREAD,
-    SUPER,
-    Body,
-    Node,
-    users_of,
-)
-from kvdoc.link import library, names, objects, operators, texts
+from kvdoc.facts.code import DEFAULT, KEYWORDS, SELF, SPREAD, SUPER, Node
+from kvdoc.link import choices, names, objects, texts
+from kvdoc.link.index import Index
+from kvdoc.link.library.calls import apply, wrapped
 from kvdoc.link.meanings import MEANINGS
 from kvdoc.link.reading import Reading
 from kvdoc.link.values import (
@@ -47,33 +39,6 @@ MAX_ROUNDS = 500
 
 class OutOfSteps(Exception):
     pass
-
-
-class Index:
-    """Ways into a body that its nodes alone do not give."""
-
-    def __init__(self, body: Body) -> None:
-        self.body = body
-        self._members: dict[int, dict[str, list[int]]] = {}
-        self.owners: dict[int, int] = {}
-        self.extensions: defaultdict[str, list[int]] = defaultdict(list)
-        for at, node in enumerate(body.nodes):
-            if node.op in ("class", "extension"):
-                self.owners.update(dict.fromkeys(node.args, at))
-                if node.op == "extension":
-                    self.extensions[node.name].append(at)
-
-    def members(self, cls: int) -> dict[str, list[int]]:
-        """A class's nodes by their key, since it may have thousands."""
-        if cls not in self._members:
-            table = self._members[cls] = {}
-            for key, at in zip(self.body.nodes[cls].keys, self.body.nodes[cls].args, strict=True):
-                table.setdefault(key, []).append(at)
-        return self._members[cls]
-
-    @cached_property
-    def users(self) -> dict[int, int]:
-        return users_of(self.body.nodes)
 
 
 class Evaluator:
@@ -182,7 +147,7 @@ class Evaluator:
         elif isinstance(holder, Class):
             return objects.member_of(self, holder, name, holder) or Opaque(name, holder)
         elif isinstance(holder, Choice):
-            return operators.either(self, [self.member(option, name) for option in holder.options])
+            return choices.either(self, [self.member(option, name) for option in holder.options])
         elif isinstance(holder, Items) and name == "length" and holder.exact:
             return Scalar(len(holder.entries))
         is_foreign = isinstance(holder, Opaque) and holder.foreign
@@ -211,7 +176,7 @@ class Evaluator:
     def callee(self, frame: Frame, call: Node) -> Value:
         found = self._callee(frame, call)
         if isinstance(found, Closure) and found.owner:
-            return operators.either(self, objects.overloads(self, found, len(call.args[1:])))
+            return choices.either(self, objects.overloads(self, found, len(call.args[1:])))
         return found
 
     def _callee(self, frame: Frame, call: Node) -> Value:
@@ -242,12 +207,12 @@ class Evaluator:
     def call(self, callee: Value, arguments: Arguments, near: str) -> Value:
         """`near` is the file that makes the call."""
         if isinstance(callee, Closure):
-            return library.wrapped(self, callee, arguments, near) or self.invoke(callee, arguments)
+            return wrapped(self, callee, arguments, near) or self.invoke(callee, arguments)
         if isinstance(callee, Class):
             return objects.instantiate(self, callee, arguments)
         if isinstance(callee, Choice):
-            return operators.either(self, [self.call(option, arguments, near) for option in callee.options])
-        return library.apply(self, callee, arguments, near)
+            return choices.either(self, [self.call(option, arguments, near) for option in callee.options])
+        return apply(self, callee, arguments, near)
 
     def enter(self, function: Closure, arguments: Arguments | None) -> Frame | None:
         """None where calls go too deep, as recursion does."""

@@ -10,8 +10,11 @@ from kvdoc.facts.items import Item, ItemKind, longest
 from kvdoc.facts.linked import Draft
 from kvdoc.facts.signals import Role
 from kvdoc.link import callers, documents, templates, texts
-from kvdoc.link.parameters import parameters_of
-from kvdoc.link.schemas import Schema, SchemaReader, in_case
+from kvdoc.link.schemas.builders import of_options
+from kvdoc.link.schemas.declared import of_handler, of_signature
+from kvdoc.link.schemas.forms import Schema, in_case
+from kvdoc.link.schemas.parameters import parameters_of
+from kvdoc.link.schemas.reader import SchemaReader
 from kvdoc.link.sites import Site, span_of
 from kvdoc.link.values import EMPTY, Class, Closure, Frame, Hole, Items, Parts, Text, is_open
 
@@ -129,7 +132,7 @@ def _as_made_at(call: Site, seen: Seen) -> Seen:
         seen = seen._replace(label=call.holder() or texts.marked((Hole(maker),)))
     if seen.schema is None:
         given = map(evaluator.force, evaluator.arguments(call.frame, call.node).positional)
-        inputs = (SchemaReader(evaluator).handler(value) for value in given if isinstance(value, Closure))
+        inputs = (of_handler(SchemaReader(evaluator), value) for value in given if isinstance(value, Closure))
         seen = seen._replace(schema=next(filter(None, inputs), None))
     return seen
 
@@ -198,11 +201,11 @@ def _schema(site: Site, function: Closure | Class | None) -> tuple[Schema | None
                 return schema, False
     if "options" in site.signal.captures and site.node.op == "call":
         options = [site.evaluator.force(one) for one in site.evaluator.arguments(site.frame, site.node).positional]
-        if (schema := reader.options(options)).get("properties"):
+        if (schema := of_options(reader, options)).get("properties"):
             return schema, False
     if function:
-        return reader.signature(function) if isinstance(function, Closure) else reader.parameters(function), False
-    handlers = (reader.handler(value) for value in site.captured("handler") if isinstance(value, Closure))
+        return of_signature(reader, function) if isinstance(function, Closure) else reader.parameters(function), False
+    handlers = (of_handler(reader, value) for value in site.captured("handler") if isinstance(value, Closure))
     return next(filter(None, handlers), None), any(map(is_open, given))
 
 
@@ -275,6 +278,6 @@ def _function_tools(site: Site) -> Iterator[Draft]:
                 continue
             doc = _doc_of(evaluator, function)
             if doc.parts and evaluator.reading.owner(function.frame.path) == evaluator.reading.owner(site.frame.path):
-                schema = SchemaReader(evaluator).signature(function)
+                schema = of_signature(SchemaReader(evaluator), function)
                 span, name = span_of(function.frame, function.node), function.node.name
                 yield from _drafts(site, "tool", Seen(None, doc, schema, False, span, name, texts.plain(doc) or ""))

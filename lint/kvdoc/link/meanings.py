@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 from kvdoc.facts.code import ABSENT, COMPUTED, CONSTRUCTOR, DEFAULT, RECEIVER, SPREAD, SUPER, TYPE, Node
 from kvdoc.facts.slots import defined
-from kvdoc.link import documents, library, names, objects, operators, texts
+from kvdoc.link import choices, conditions, documents, names, objects, operators, texts
+from kvdoc.link.library import changes
+from kvdoc.link.library.containers import element_type
 from kvdoc.link.values import (
     NULL,
     UNKNOWN,
@@ -25,8 +27,6 @@ from kvdoc.link.values import (
 
 if TYPE_CHECKING:
     from kvdoc.link.evaluate import Evaluator
-
-MAX_ENTRIES = 5000
 
 
 def _text(_evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Value:
@@ -72,7 +72,7 @@ def _parameter(evaluator: "Evaluator", frame: Frame, node: Node, at: int) -> Val
         return _with_type(value, kind)
     unknown = Opaque(node.name.lstrip("*") or "options", open=frame.given is None, type=kind)
     default = evaluator.value(frame, node.under(DEFAULT))
-    return operators.either(evaluator, [unknown, default]) if isinstance(default, Text) and default.parts else unknown
+    return choices.either(evaluator, [unknown, default]) if isinstance(default, Text) and default.parts else unknown
 
 
 def _member(evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Value:
@@ -119,7 +119,7 @@ def _list(evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Value:
     for key, at in zip(node.keys, node.args, strict=True):
         if key != SPREAD:
             items.entries.append(Thunk(frame, at))
-        elif isinstance(spread := evaluator.value(frame, at), Items) and len(items.entries) < MAX_ENTRIES:
+        elif isinstance(spread := evaluator.value(frame, at), Items) and len(items.entries) < choices.MAX_ENTRIES:
             items.entries += spread.entries
             items.exact &= spread.exact
         else:
@@ -133,15 +133,15 @@ def _choice(evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Value
     options = []
     while True:
         condition, then, otherwise = node.args
-        holds = operators.truth(evaluator, frame, condition)
-        if holds is None and operators.is_empty_override(evaluator, frame, condition, then):
+        holds = conditions.truth(evaluator, frame, condition)
+        if holds is None and conditions.is_empty_override(evaluator, frame, condition, then):
             holds = False
         options += [] if holds is False else [then]
         if holds or frame.nodes[otherwise].op != "choice":
             break
         node = frame.nodes[otherwise]
     options += [] if holds else [otherwise]
-    return operators.either(evaluator, [evaluator.value(frame, at) for at in dict.fromkeys(options) if at])
+    return choices.either(evaluator, [evaluator.value(frame, at) for at in dict.fromkeys(options) if at])
 
 
 def _element(evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Value:
@@ -149,7 +149,7 @@ def _element(evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Valu
     return Opaque(
         items.name if isinstance(items, Opaque) else "item",
         open=is_open(items),
-        type=library.element_type(evaluator, items),
+        type=element_type(evaluator, items),
     )
 
 
@@ -162,7 +162,7 @@ def _loop(evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Value:
         for known in rounds:
             value = evaluator.value(frame.round(element, known | {before: value}), after)
         return value
-    return operators.either(evaluator, [evaluator.value(frame, after), value])
+    return choices.either(evaluator, [evaluator.value(frame, after), value])
 
 
 def _put(evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Value:
@@ -216,7 +216,9 @@ def _effect(evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Value
     callee = evaluator.callee(frame, call)
     if not isinstance(callee, Closure):
         is_subject = node.name == RECEIVER or (node.name == "0" and isinstance(callee, Opaque) and callee.foreign)
-        is_changed = (is_subject and operation in library.CHANGING) or (operation == "render-into" and node.name == "0")
+        is_changed = (is_subject and operation in changes.OPERATIONS) or (
+            operation == "render-into" and node.name == "0"
+        )
         changed = evaluator.value(frame, node.args[1]) if is_changed else old
         return changed if isinstance(changed, Text | Items | Record) else old
     if (inner := evaluator.enter(callee, evaluator.arguments(frame, call))) is None:

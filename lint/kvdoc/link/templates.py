@@ -3,11 +3,15 @@
 import re
 from collections.abc import Callable
 from itertools import count
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from kvdoc.link import texts
-from kvdoc.link.values import Alternatives, Hole, Literal, Parts, Text
+from kvdoc.link.values import Alternatives, Arguments, Hole, Items, Literal, Parts, Record, Text
+
+if TYPE_CHECKING:
+    from kvdoc.link.evaluate import Evaluator
 
 # Gives the text for a slot, by its name or its position.
 Fill = Callable[[str], Text | None]
@@ -24,6 +28,24 @@ _INCLUDES = re.compile(r"""(?:include|extends|>)\s*["']?([\w./-]+)""")
 
 def no_values(_slot: str) -> None:
     return None
+
+
+def filler(evaluator: "Evaluator", arguments: Arguments, *, spreads: bool) -> Fill:
+    """With `spreads`, a lone list or record among the arguments holds the values."""
+    positional, keywords = arguments.positional, arguments.keywords
+    holders = [evaluator.force(argument) for argument in positional] if spreads else []
+    for holder in holders:
+        if isinstance(holder, Items) and len(holders) == 1:
+            positional = holder.entries
+        elif isinstance(holder, Record):
+            keywords = holder.fields | keywords
+
+    def fill(slot: str) -> Text | None:
+        if slot.isdigit():
+            return evaluator.text_of(positional[int(slot)]) if int(slot) < len(positional) else None
+        return evaluator.text_of(keywords[slot]) if slot in keywords else None
+
+    return fill
 
 
 def format_braces(text: Text, fill: Fill) -> Text:
@@ -104,5 +126,6 @@ def _filled(slot: str, fill: Fill) -> Text:
     value = fill(slot)
     if value is not None and not (texts.is_hole(value.parts) and not slot.isdigit()):
         return value
-    name = "value" if slot.isdigit() else re.findall(r"\w+", slot)[-1] if re.search(r"\w", slot) else "value"
+    words = [] if slot.isdigit() else re.findall(r"\w+", slot)
+    name = words[-1] if words else "value"
     return Text((Hole(name, value is not None and texts.has_open_hole(value.parts)),), size=1)

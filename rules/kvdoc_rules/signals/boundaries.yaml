@@ -54,13 +54,14 @@
   captures: {system: [value]}
 
 - name: system-pair
+  position: message
   strength: none
   languages: [python]
   words: [Message(]
   line: Message\(\s*.system.,
   match: {call: Message$}
   where: {"0": ^"system"}
-  captures: {system: ["1"]}
+  captures: {role: ["0"], system: ["1"]}
 
 # A hook either returns the history, or changes the one that it is given.
 - name: history-hook

@@ -48,6 +48,7 @@
   captures: {name: [name], text: [description], parameters: [jsonschema]}
 
 - name: system-message
+  position: message
   strength: sure
   observable: true
   languages: [csharp]

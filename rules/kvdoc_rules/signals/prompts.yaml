@@ -1,5 +1,6 @@
 # System prompts: where they are handed over, and where they are only defined.
 - name: system-message
+  position: message
   strength: sure
   observable: true
   words: [system, developer, System, SYSTEM]
@@ -14,6 +15,7 @@
   captures: {text: [content, contents, text, parts]}
 
 - name: system-message
+  position: message
   strength: sure
   observable: true
   words: [SystemMessage, SystemPromptPart(, "::system(", "::System", "_system(", .system(, preamble(, .extend_instructions(]
@@ -23,6 +25,7 @@
   captures: {text: [content, text, "0"]}
 
 - name: system-message
+  position: message
   languages: [python, typescript]
   words: [from_messages(, fromMessages(]
   match: {call: 'PromptTemplate\.from_?[mM]essages$'}
@@ -117,6 +120,7 @@
   captures: &value {text: [value]}
 
 - name: prompt-constant
+  position: unknown
   observable: true
   words: [SYSTEM_, ystemPrompt, ystem_prompt, ystemMessage, ystem_message, ystemInstruction, ystem_instruction]
   line: (?i)system_?(prompt|message|instruction)\w*(:\s*[\w&'\[\] ]+| string)?\s*:?=\s*(\(|[fr$@]*#*["'`\[]|[\w.]*(dedent|format!|include_str))|^var 
@@ -126,6 +130,7 @@
   captures: *value
 
 - name: prompt-constant
+  position: unknown
   words: [PROMPT, "rompt =", "rompt :=", "rompt: str", rompt_t, rompt_str, romptT, INSTRUCTION, "nstructions =", "nstruction =", PREAMBLE, TMPL, "rompt string", "rompt []byte"]
   line: (?i)(prompt|instructions?|preamble|tmpl)\w*(:\s*[\w&'\[\] ]+| string)?\s*:?=\s*(\(|[fr$@]*#*["'`\[]|[\w.]*(dedent|format!|include_str|Sprintf))|^var 
   match: {assign: '(?i)(prompt|instructions?|preamble|tmpl)(_?(template|text|str))?$'}
@@ -134,6 +139,7 @@
   captures: *value
 
 - name: prompt-text
+  position: unknown
   words: [You are a, You are the, You MUST, Your task is, Your job is, 你是一]
   match:
     text: (?m)^\s*(You are (an?|the) [^.]{0,60}(assistant|agent|expert|AI|model|specialist)|You MUST (answer|respond|return|call|use)|Your (task|job) is to|你是一[个名位])
@@ -150,6 +156,7 @@
   captures: *value
 
 - name: prompt-file
+  position: unknown
   words: [".md'", '.md"', ".md`", ".md?", ".txt'", '.txt"', ".txt`", ".txt?", .hbs, ".prompt'", '.prompt"', .prompty, .j2, .jinja, '.st"', ".st'", .liquid, '.yaml"', ".yaml'", '.yml"', ".yml'", '.tpl"', ".tpl'", '.tmpl"', ".tmpl'"]
   also: [rompt, PROMPT, system]
   match: {text: '^\S*\w\.(md|txt|j2|jinja2?|hbs|prompty?|tpl|tmpl|st|liquid|ya?ml)(\?raw)?$'}
@@ -158,11 +165,13 @@
   captures: *value
 
 - name: prompt-template
+  position: unknown
   words: [PromptTemplate, prompt.FromMessages(]
   match: {call: 'PromptTemplate(\.from(_?[tT]emplate)?)?$|^prompt\.FromMessages$'}
   captures: {text: [template, "0"]}
 
 - name: declared-prompt
+  position: unknown
   languages: [python]
   words: [dspy.Signature]
   match: {class: ^dspy\.Signature$}

@@ -187,7 +187,9 @@ class Calls:
 
     def _by_keyword(self, step: Step, arguments: Arguments) -> Iterator[Step]:
         aim = step.aim
-        wanted = [slot_name(aim.fields[0])] if aim.fields else self._evaluator.vocabulary.text_slots * aim.is_text
+        wanted = [slot_name(aim.fields[0])] if aim.fields else []
+        if aim.is_text and not aim.fields:
+            wanted = self._evaluator.vocabulary.text_slots
         for key, given in arguments.keywords.items():
             if slot_name(key) in wanted and isinstance(given, Thunk):
                 yield step.to(given.at, aim.inside(), given.frame)

@@ -20,9 +20,6 @@ _AIMS: dict[Role, Aim] = {
     "tools": Aim(TOOL_LIST, ORDER),
     "history": Aim(REQUEST, HISTORY | {"flattened"}),
 }
-# These say that a text is a prompt of some kind, but not that it leads a request.
-_NOT_SURELY_FIRST = ("prompt-constant", "prompt-text", "prompt-file", "prompt-template", "declared-prompt")
-_MESSAGES = ("system-message", "system-pair")
 
 
 def find_flows(sites: list[Site], words: FlowWords) -> tuple[list[Flow], list[Site]]:
@@ -54,9 +51,9 @@ def _is_bystander(site: Site, words: FlowWords) -> bool:
 
 def _first_steps(site: Site, words: FlowWords) -> Iterator[Step]:
     signal, aims = site.signal, dict(_AIMS)
-    if signal.name in _MESSAGES and (_follows_history(site) or _is_loose_message(site, words)):
+    if signal.position == "message" and (_follows_history(site) or _is_loose_message(site, words)):
         return
-    if signal.kind == "prompt" and signal.name not in _NOT_SURELY_FIRST:
+    if signal.kind == "prompt" and signal.position != "unknown":
         aims["text"] = _SYSTEM
     elif signal.kind == "tool":
         aims["text"] = aims["name"] = Aim(TOOL_DEFINITION, ORDER | {"volatile"})
@@ -109,7 +106,7 @@ def _follows_history(site: Site) -> bool:
 def _is_loose_message(site: Site, words: FlowWords) -> bool:
     """Some agents give each tool result and notice the system role, and append it wherever they are."""
     user = site.frame.nodes[site.evaluator.index(site.frame).users.get(site.at, ABSENT)]
-    names_role = site.node.op == "call" and ("role" in site.slots or site.signal.name == "system-pair")
+    names_role = site.node.op == "call" and ("role" in site.slots or "role" in site.signal.captures)
     is_placed = user.op in ("list", "call") or any(site.frame.nodes[at].op == "record" for at in site.node.args)
     return names_role and not is_placed and not words.leaders(f"{site.frame.path} {site.frame.name or 'prompt'}")
 

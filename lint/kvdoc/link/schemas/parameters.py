@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from kvdoc.facts.items import Parameter
-from kvdoc.link.schemas import Schema
+from kvdoc.link.schemas.forms import Schema
 
 
 def parameters_of(schema: Schema | None, doc: str) -> tuple[Parameter, ...]:
