@@ -122,6 +122,48 @@ EVIDENCE = [
     ("history-trimming", "cs", IN_CSHARP % "new %sReducer(9)", "ChatHistoryTruncation ChatHistorySummarization MessageCountingChat SummarizingChat", "State"),
 ]
 
+# The rest of the match decides.
+SCHEMA_VALUES = "z.string() v.optional(x) t.null() Type.String() Schema.String {}"
+CONDITIONS = [
+    ("tool-definition", "ts", f"x = {{ description: 'Find an order.', inputSchema: {ZOD}, %s: run }}", "execute handler", "render"),
+    ("tool-definition", "ts", f"x = {{ name: 'find', description: %s, inputSchema: {ZOD} }}", "'Find.'", SCHEMA_VALUES),
+    ("tool-constructor", "ts", "x = makeTool('find', { description: %s })", "'Find.'", SCHEMA_VALUES),
+    ("tool-object", "ts", f"const tool = {{ name: 'find', description: %s, parameters: {ZOD}, execute }}", "'Find.'", SCHEMA_VALUES),
+    ("tool-constructor", "ts", "const shared = { name: 'find', description: 'Find an order.' }\nx = myTool({ ...shared, %s })", "execute handler", "render"),
+    ("tool-by-position", "ts", "server.tool(%s, 'Find an order.')", "'find'", "{} ()=>1"),
+    ("tool-by-position", "go", 'var x = NewTool(%s, "Find an order.")', '"find"', "ctx T{} func(){}"),
+    ("tool-object", "ts", "x = { description: 'Find an order.', parameters: schema, %s: y }", "execute strict", "executed"),
+    ("tool-object", "ts", "const %s = { name: 'find', description: 'Find an order.', parameters: unknown } // TOOL", "tool tools TOOL_DEFS toolSpec toolSchemas", "toolbar"),
+    ("function-definition", "go", 'var x = T{Function: %s{Name: "find", Description: "Find an order.", Parameters: p}}', "F", "TraceF SpanF"),
+    ("system-message", "ts", f"x = {{ role: 'system', content: {SAID}, %s: y }}", "name", "key timestamp createdAt time"),
+    ("system-message", "ts", f"%s({{ role: 'system', content: {SAID} }})", "send", "setLines useState ChatResponse ChatResult"),
+    ("system-message", "ts", "x = { role: 'system', content: %s.string() }", "given", "z Type Schema v"),
+    ("system-message", "py", f"x = SystemMessage(%s={SAID})", "content text", "title"),
+    ("injected-message", "ts", f"x = {{ role: 'user', %s: {SAID} }}", "content text parts", "title"),
+    ("injected-message", "ts", f"x = {{ role: 'user', content: {SAID}, %s: y }}", "name", "id key createdAt"),
+    ("injected-message", "ts", f"%s({{ role: 'user', content: {SAID} }})", "send", "setLines useState"),
+    ("system-option", "cs", IN_CSHARP % f"Send(new Request {{ System = {SAID}, %s = x }})", "Model Messages", "Units"),
+    ("agent-instructions", "cs", IN_CSHARP % f"Run(new ChatOptions {{ %s = {SAID} }})", "Instructions ChatSystemPrompt", "CareInstructions"),
+    *(
+        ("prompt-constant", "py", f"T = 'You are a clerk in a shop.'\n{name} = (%s)", "[T] T+more dedent(T) cleandoc(T) Sprintf(T) T.format() T.strip() T.trim() T.to_string() sep.join([T]) read_text('a.md')", "T.lower()")
+        for name in ("system_prompt_a", "clerk_prompt")
+    ),
+    ("prompt-text", "ts", "x = { %s: 'You are a helpful assistant.' }", "first", "placeholder example help hint label"),
+    ("provider-request", "py", "c.messages.create(%s)", "model=m max_tokens=9 **given ANTHROPIC", "to=phone"),
+    ("request-middleware", "ts", "x = { transformParams: %s.change }", "own", "this options config"),
+    ("request-middleware", "ts", "x = { transformRequestBody: %s.change }", "own", "config"),
+    ("model-class", "py", "class %sModel(LLM):\n    def generate(self): ...", "Acme", "Fake Mock Replay"),
+    ("model-class", "java", "class A implements ChatModel { void %s() {} }", "chat doChat generate call stream", "count"),
+    ("model-class", "java", "class %s implements ChatModel { void chat() {} }", "Acme", "FakeModel MockModel DisabledModel"),
+    ("model-class", "java", "interface %s extends ChatModel { void chat(); }", "Acme", "StreamingChatModel"),
+    ("model-class", "cs", "class %sClient : IChatClient { Task GetResponseAsync() {} }", "Acme", "Fake Mock Delegating"),
+    ("request-converter", "ts", "function toMessages(m) { return { %s } }", ["a: 'tool_use'", "a: 'tool_result'", "function_call", "functionCall", "functionDeclarations", "input_schema", "toolSpec", "toolChoice", "tool_call_id", "system_instruction", "role: 'system'", "a() { switch (m) { case 'system': } }", "parameters: m", "reasoning_content", "'type': 'thinking'"], ["title"]),
+    ("request-converter", "py", "def to%smessages(all): return [m.tool_calls for m in all]", "_acme_", "UI_ Ui_ _ui_ _display_ View_ Render_ _from_ _response_"),
+    ("request-converter", "java", "class A { Object toWire(M m) { %s } }", ["switch (m) { case SystemMessage s: return s; }", "switch (m) { case SYSTEM: return s; }", "return m == MessageType.SYSTEM;"], ["return of(MessageType.SYSTEM);"]),
+    ("request-converter", "java", "class A { Object %s(M m) { return m instanceof SystemMessage; } }", "mapAll", "map mapRow convertFrom"),
+    ("history-trimming", "rs", "fn trim_history(%s) {}", "tokens:u8 role:R all:Vec<Message>", "lines:u8"),
+]
+
 # The name takes a system prompt, tools or a history, and is no evidence.
 CLOCK = "now = f'At {datetime.now()}'\n"
 SOME = "tools = list({a, b})\n"
@@ -136,6 +178,9 @@ SINKS = [
     ("sliding-window", "py", RECENT + "c.%s(messages=messages)", "messages.create messages.stream completions.create", "messages.save"),
     ("sliding-window", "cs", "class A { void ask(List<ChatMessage> history) { client.%s(history.TakeLast(10)); } }", "GetResponseAsync GetStreamingResponseAsync GetChatMessageContentAsync GetChatMessageContentsAsync", "GetSummaryAsync"),
     ("sliding-window", "ts", "x = { %s: ({ messages }) => ({ messages: messages.slice(-10) }) }", "prepareStep", "afterStep"),
+    ("sliding-window", "ts", "x = { '%s': (_, output) => { output.messages = output.messages.slice(-10) } }", "experimental.chat.messages.transform", "chat.messages.transformed"),
+    ("unstable-tool-order", "rs", "fn %s { let all: HashMap<K, T> = load(); all.values().collect() }", ["every() -> Vec<ToolDefinition>"], ["every(one: Box<ToolDefinition>) -> Vec<T>"]),
+    ("unstable-tool-order", "go", "func ask(all map[string]T) { send(Request{%s: slices.Collect(maps.Values(all))}) }", "Tools", "PowerTools"),
     ("sliding-window", "ts", "x = { %s: (messages) => messages.slice(-10) }", "transformContext", "transformView"),
 ]
 
@@ -145,9 +190,9 @@ HELPERS = "\n".join(HELPER.replace("makeTool", name) for name in ("makeTool", "c
 
 def spellings(rows):
     for wanted, suffix, code, names, near_misses in rows:
-        for name in (*names.split(), *near_misses.split()):
-            source = {f"main.{suffix}": code % name}
-            yield pytest.param(wanted, source, name in names.split(), id=f"{wanted}-{suffix}-{name}")
+        for listed, matches in ((names, True), (near_misses, False)):
+            for name in listed.split() if isinstance(listed, str) else listed:
+                yield pytest.param(wanted, {f"main.{suffix}": code % name}, matches, id=f"{wanted}-{suffix}-{name}")
 
 
 def signals_in(project):
@@ -161,9 +206,9 @@ def test_a_name_gives_an_item(project, signal, source, matches):
     assert bool(project.items()) or not matches
 
 
-@pytest.mark.parametrize(("signal", "source", "matches"), list(spellings(EVIDENCE)))
+@pytest.mark.parametrize(("signal", "source", "matches"), list(spellings(EVIDENCE + CONDITIONS)))
 def test_a_name_is_evidence(project, signal, source, matches):
-    assert (signal in signals_in(project.package(None, source))) == matches
+    assert (signal in signals_in(project.package(None, source | {"a.md": "You are a clerk."}))) == matches
 
 
 @pytest.mark.parametrize(("rule", "source", "matches"), list(spellings(SINKS)))

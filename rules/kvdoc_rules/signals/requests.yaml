@@ -78,7 +78,7 @@
   line: (class \w+(\([^)]*|\s+(extends|implements) \w*)|impl\b.* \S*)(LanguageModel|ChatModel|BaseChatOpenAI|LLM|Llm|ChatCompletionClient|CompletionModel)
   match: {class: (LanguageModelV\d|ChatModel|BaseChatOpenAI|LLM|Llm|ChatCompletionClient|CompletionModel)$}
   has: ['a?(do)?(chat|generate|create|complete|completion|call|stream)\w*']
-  unless: {itself: Fake|Mock|Replay}
+  unless: {itself: Fake|Mock|Replay|Disabled}
 
 - name: model-method
   kind: adapter

@@ -88,7 +88,9 @@ class _Matcher:
                 return False
         if signal.within or signal.outside:
             names = takers(nodes, self._users, at) or [""]
-            is_barred = signal.outside and any(re.search(signal.outside, name) for name in names)
+            # A call has the slots of a record that it takes.
+            own = [spelled(nodes, at)] if node.op == "call" else []
+            is_barred = signal.outside and any(re.search(signal.outside, name) for name in [*own, *names])
             if is_barred or not re.search(signal.within, names[0]):
                 return False
         return not signal.holds or bool(re.search(signal.holds, "\n".join(self._lines[node.line - 1 : node.end_line])))
