@@ -2,47 +2,46 @@
 
 import ast
 import inspect
-import os
 import sys
-from contextlib import contextmanager
+from functools import cache
 from hashlib import sha1
 from importlib import import_module
 from typing import NamedTuple
 
 from mutmut.mutation.file_mutation import create_mutations
-from pytest import MonkeyPatch
 
 
 class Mutant(NamedTuple):
     key: str
     path: str
     # The function's name, after that of its class if it has one.
-    names: list
+    names: tuple
     lines: range
     function_lines: range
     # The function's source, as it is and with the fault.
     before: str
     after: str
 
-    @contextmanager
-    def applied(self):
-        holder = module = import_module(module_name(self.path))
+    def apply(self, patch):
+        function, faulty = self._functions()
+        for part in ("__code__", "__defaults__", "__kwdefaults__"):
+            patch.setattr(function, part, getattr(faulty, part))
+
+    @cache  # noqa: B019
+    def _functions(self):
+        function = module = import_module(module_name(self.path))
         for name in self.names:
-            holder = getattr(holder, name)
+            function = getattr(function, name)
         # `super()` compiles only inside a class.
         source = f"class {self.names[0]}:\n{self.after}" if self.names[1:] else self.after
         made = {}
         exec(compile(source, self.path, "exec"), vars(module), made)
         faulty = vars(made[self.names[0]])[self.names[1]] if self.names[1:] else made[self.names[0]]
-        function = inspect.unwrap(holder)
-        with MonkeyPatch.context() as patch:
-            for part in ("__code__", "__defaults__", "__kwdefaults__"):
-                patch.setattr(function, part, getattr(inspect.unwrap(faulty), part))
-            yield
+        return inspect.unwrap(function), inspect.unwrap(faulty)
 
     def __str__(self):
-        start = len(os.path.commonprefix([self.before, self.after]))
-        end = len(os.path.commonprefix([self.before[start:][::-1], self.after[start:][::-1]]))
+        start = _shared(self.before, self.after)
+        end = _shared(self.before[start:][::-1], self.after[start:][::-1])
         old, new = (" ".join(text[start : len(text) - end].split()) for text in (self.before, self.after))
         return f"{self.path}:{self.lines[0]}: [-{old}-]{{+{new}+}}"
 
@@ -89,3 +88,9 @@ def _functions(statements, names):
             yield from _functions(node.body, (node.name,))
         elif isinstance(node, ast.FunctionDef):
             yield range(node.lineno, node.end_lineno + 1), (*names, node.name)
+
+
+def _shared(first, second):
+    return next(
+        (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second))
+    )

@@ -1,6 +1,5 @@
 """Holds a README's quotes to the source."""
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -89,19 +88,7 @@ class Quotes:
 
     @cached_property
     def _imported(self) -> list[str]:
-        """The packages whose names its source has. A name that only looks like an import costs a search, no more."""
-        names = self._results.program.import_names
-        self._reading.note_names()
-        if len(self._results.program.layouts) == 1:
-            return []
-        found: set[str] = set()
-        for path in self._package.layout.code:
-            for spec in re.findall(
-                r"""(?m)["']([@\w][\w./@-]*)["']|^\s*(?:from|import|use) (\w+)""", self._reading.text(path)
-            ):
-                parts = "".join(spec).split("/")
-                found.update(one for size in range(len(parts)) for one in names.get("/".join(parts[: size + 1]), []))
-        return sorted(found - {self._package.path})
+        return self._reading.dependencies(self._package.path)
 
 
 def _is_own_text(pairs: set[tuple[str, str]], quoted: set[tuple[str, str]]) -> bool:

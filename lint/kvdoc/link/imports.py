@@ -26,7 +26,7 @@ class Imports:
         self._aliases = cache(self._read_aliases)
         # Hundreds of configs may extend one.
         self._config = cache(lambda path: manifests.parsed(manifests.TYPESCRIPT_CONFIG, tree.text(path)))
-        self._references = cache(self._read_references)
+        self.references = cache(self._read_references)
 
     def module(self, importer: str, spec: str) -> tuple[str, str]:
         """The file and the folder of a module. Either is empty if there is none."""
@@ -48,7 +48,7 @@ class Imports:
         stems = [stem for stem in self._classes.get((language.name, last), []) if f"/{stem}".endswith(f"/{spec}")]
         # A bare name says too little to be looked for everywhere.
         if "/" not in spec:
-            stems = [stem for stem in stems if paths.nearest(stem, self._layouts) in self._references(package)]
+            stems = [stem for stem in stems if paths.nearest(stem, self._layouts) in self.references(package)]
         stems.sort(key=lambda stem: not paths.is_within(stem, package))
         return next((stem if stem in self._folders else paths.parent(stem) for stem in stems), "")
 

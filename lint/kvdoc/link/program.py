@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 # `content` of a file; `mentions` of a word in a package, or the content of the whole `package`;
 # and what depends on the structure alone: where an `import` or a `path` leads, a `folder`'s code, a file's `owner`,
-# and the packages' `names`.
-Topic = Literal["content", "mentions", "package", "import", "path", "folder", "owner", "names"]
+# and the `dependencies` that a package's source names.
+Topic = Literal["content", "mentions", "package", "import", "path", "folder", "owner", "dependencies"]
 Question = tuple[Topic, str, str]
 Answers = dict[Question, str]
 
-STRUCTURAL = ("import", "path", "folder", "owner", "names")
+STRUCTURAL = ("import", "path", "folder", "owner", "dependencies")
 
 
 class Program:
@@ -66,8 +66,8 @@ class Program:
         )
 
     def _answer(self, topic: Topic, subject: str, detail: str) -> str:
-        if topic == "names":
-            return digest(self.import_names)
+        if topic == "dependencies":
+            return "\n".join(sorted(self._dependencies(self.layouts[detail]) - {detail}))
         if topic == "owner":
             return paths.nearest(subject, self.layouts) or ""
         if topic == "import":
@@ -85,11 +85,19 @@ class Program:
             self._mentions[subject] = Mentions(self.store, self.layouts[subject].code)
         return "\n".join(self._mentions[subject].of(detail))
 
-    @cached_property
-    def import_names(self) -> dict[str, list[str]]:
-        """The names by which the packages may be imported, and the package of each."""
+    def _dependencies(self, layout: Layout) -> set[str]:
+        """A name that only looks like an import costs a search, no more."""
+        if len(self.layouts) == 1:
+            return set()
         key = f"import names:{self.structure}"
-        return self.store.cache.remember(key, dict[str, list[str]], lambda: self._imports.package_names())
+        names = self.store.cache.remember(key, dict[str, list[str]], self._imports.package_names)
+        found = set(self._imports.references(layout.path))
+        for path, specs in self.store.imported_names(layout.code).items():
+            for spec in specs:
+                found.update(names.get(paths.nearest(spec, names) or "", []))
+                if (language := language_of(path)) and language.declares_classes:
+                    found.add(paths.nearest(self._imports.module(path, spec)[1], self.layouts) or layout.path)
+        return found & self.layouts.keys()
 
     @cached_property
     def _imports(self) -> "Imports":

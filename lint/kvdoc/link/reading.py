@@ -42,9 +42,9 @@ class Reading:
         self._ask(("package", path, ""))
         return self._program.layouts[path].text_files()
 
-    def note_names(self) -> None:
-        """For a result that depends on what every package is called."""
-        self._ask(("names", "", ""))
+    def dependencies(self, package: str) -> list[str]:
+        """The other packages that it seems to import. Whoever asks must depend on its own files."""
+        return self._ask(("dependencies", "", package)).splitlines()
 
     def defines(self, path: str, name: str) -> bool:
         top = self.module(path).top

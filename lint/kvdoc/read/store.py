@@ -17,7 +17,7 @@ from kvdoc.facts.readme import Readme
 from kvdoc.facts.signals import Signal, own_signal
 from kvdoc.facts.source import Data, Source
 from kvdoc.read.pool import spread
-from kvdoc.read.source.words import words_in
+from kvdoc.read.source.words import imports_in, words_in
 from kvdoc.walker import files
 from kvdoc.walker.tree import Stamp, Tree, id_as_read
 
@@ -131,6 +131,10 @@ class Store:
     def words_of(self, paths: list[str]) -> dict[str, str]:
         self._preload("words", paths)
         return {path: self.words(path) for path in paths}
+
+    def imported_names(self, paths: list[str]) -> dict[str, list[str]]:
+        self._preload("imports", paths)
+        return {path: self._facts("imports", path, list[str], imports_in, lambda _: []) for path in paths}
 
     def body(self, path: str, function: Node) -> Body:
         return self.module(path).bodies.get(function.place) or self._deferred(path, function.place)

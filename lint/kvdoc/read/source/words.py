@@ -1,4 +1,4 @@
-"""The distinct words of a file, each between spaces, so that a name can be searched for without reading it."""
+"""What a file names, found without parsing it."""
 
 import re
 
@@ -12,6 +12,7 @@ _WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 12
 
 
 def words_in(text: str, suffix: str) -> str:
+    """Its distinct words, each between spaces."""
     words = b" ".join(set(text.encode().translate(_WORD_BYTES).split())).decode()
     language = BY_SUFFIX.get(suffix)
     if language and re.search(language.forwards, text):
@@ -19,3 +20,10 @@ def words_in(text: str, suffix: str) -> str:
     if language and language.declares_classes:
         words += "".join([f" {DECLARES}{name}" for name in re.findall(language.declares_classes, text)])
     return f" {words} "
+
+
+def imports_in(text: str) -> list[str]:
+    """Whatever looks like the name of a module, as a path."""
+    quoted = re.findall(r"""["']([@\w][\w./@-]*)["']""", text)
+    dotted = re.findall(r"(?m)^\s*(?:from|import(?: static)?|use) (\w+(?:\.\w+)*)", text)
+    return sorted({*quoted, *(name.replace(".", "/") for name in dotted)})
