@@ -70,3 +70,30 @@ def test_the_whole_loop(repo, manifest, file, code, clock):
     write(code, clock)
     [finding] = repo.findings("--select", "prefix")
     assert (finding["rule"], finding["line"]) == ("volatile-prefix", 12)
+
+
+GO = """package a
+import "github.com/mark3labs/mcp-go/mcp"
+func pair() (string, string) { terraformText := "Find an order."; return "find", terraformText }
+func read() (string, error) { return "Find an order.", nil }
+func A() {
+ %s
+ s.AddTool(mcp.NewTool(name, mcp.WithDescription(text)), h)
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        'name, override := "find", "Find an order."; text := override',
+        'name, strict := "find", true; text := "Find an order."',
+        'var name string; name, strict = "find", true; text := "Find an order."',
+        'text, name := "find", "Find an order."; name, text = text, name',
+        "name, text := pair()",
+        'name := "find"; text, readErr := read()',
+        'name := "find"; var text string; text, err = read()',
+    ],
+)
+def test_go_gives_each_name_its_own_value(project, statements):
+    assert project.package(source={"a.go": GO % statements}).items() == ["tool find: Find an order. ()"]

@@ -9,6 +9,9 @@ from kvdoc.facts.code import ABSENT, BASE, SELF, SPREAD, TYPE, Module, last_name
 from kvdoc.read.source.lowering import Lowering, comment_above, field_text, first_part, parts, unescaped
 
 _LISTS = ("slice_type", "array_type", "implicit_length_array_type")
+_STATUS = re.compile(
+    r"(_|ok|nil|true|false|found|exists|\w*(err|Err|Error)s?\d*|[eE]rr[A-Z_]\w*)$|fmt\.Errorf|errors\."
+)
 
 
 class Lowerer(Lowering):
@@ -77,21 +80,29 @@ class Lowerer(Lowering):
         return values[0] if len(values) == 1 else self.graph.keyed("list", "", [("", value) for value in values])
 
     def on_short_var_declaration(self, node: SgNode) -> int:
-        names, right = parts(node.field("left")), node.field("right")
-        value = self.lower(right)
-        if len(names) == 2 and (_is_status(names[1]) or self.graph.nodes[value].op in ("index", "typed")):
-            del names[1]
-        for position, name in enumerate(names):
-            self.graph.bind(
-                name.text(), value if len(names) == 1 else self.graph.part(value, position), node, declares=True
-            )
+        for name, value in self._paired(node):
+            self.graph.bind(name.text(), value, node, declares=True)
         return ABSENT
 
     def on_assignment_statement(self, node: SgNode) -> int:
         if field_text(node, "left").strip("_, ") in ("", "err"):
             self.graph.run(self.lower(node.field("right")))
             return ABSENT
-        return self.assign(node)
+        if len(parts(node.field("left"))) == 1:
+            return self.assign(node)
+        for target, value in self._paired(node):
+            self.graph.store(self.lower(target), value, node)
+        return ABSENT
+
+    def _paired(self, assignment: SgNode) -> list[tuple[SgNode, int]]:
+        """Each target with its value. All are read before any is set, as `a, b = b, a` needs."""
+        targets, right = parts(assignment.field("left")), assignment.field("right")
+        if len(targets) == len(given := parts(right)):
+            return [(target, self.lower(one)) for target, one in zip(targets, given, strict=True)]
+        value = self.lower(right)
+        if len(targets) == 2 and (_is_status(targets[1]) or self.graph.nodes[value].op in ("index", "typed")):
+            return [(targets[0], value)]
+        return [(target, self.graph.part(value, position)) for position, target in enumerate(targets)]
 
     def on_inc_statement(self, node: SgNode) -> int:
         target = self.inner(node)
@@ -318,4 +329,4 @@ class Lowerer(Lowering):
 
 def _is_status(node: SgNode) -> bool:
     """Whether the second of two values only says how a call went."""
-    return re.match(r"(_|ok|nil|true|false|found|exists|\w*[eE]rr\w*)$|fmt\.Errorf|errors\.", node.text()) is not None
+    return _STATUS.match(node.text()) is not None
