@@ -97,3 +97,22 @@ func A() {
 )
 def test_go_gives_each_name_its_own_value(project, statements):
     assert project.package(source={"a.go": GO % statements}).items() == ["tool find: Find an order. ()"]
+
+
+@pytest.mark.parametrize("code", ['@mcp.tool()\ndef f():\n    """%s"""', '@mcp.tool(description=f"%s")\ndef f(): ...'])
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [
+        (r"Escape a dot as \. or \[.", r"Escape a dot as \. or \[."),
+        (r"Say \101\60 or \x41\u00e9.", "Say A0 or Aé."),
+        (r"Open with \N{BULLET} here.", "Open with • here."),
+        (r"Keep \\n and \'this\'.", r"Keep \n and 'this'."),
+    ],
+)
+def test_python_escapes_are_pythons(project, code, typed, text):
+    assert project.package(source={"a.py": code % typed}).shown()[0]["text"] == text
+
+
+def test_a_raw_template_keeps_its_backslashes(project):
+    source = r"export const a = tool({ description: String.raw`Look in C:\new\table for ${name}\.txt`, inputSchema })"
+    assert project.package(source=source).shown()[0]["text"] == r"Look in C:\new\table for <name>\.txt"

@@ -7,7 +7,8 @@ from inspect import cleandoc
 from ast_grep_py import SgNode
 
 from kvdoc.facts.code import ABSENT, BASE, CONSTRUCTOR, DECORATOR, KEYWORDS, SELF, SPREAD, SUPER, spelled
-from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts, unescaped
+from kvdoc.read.source.languages.python_strings import unescaped
+from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts
 
 # The variable that a comprehension gathers its values in.
 _GATHERED = "(gathered)"

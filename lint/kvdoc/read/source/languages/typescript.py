@@ -185,7 +185,7 @@ class Lowerer(Lowering):
     def on_string(self, node: SgNode) -> int:
         return self.text(unescaped(node.text()[1:-1]), node)
 
-    def on_template_string(self, node: SgNode) -> int:
+    def on_template_string(self, node: SgNode, *, is_raw: bool = False) -> int:
         pieces: list[int] = []
         run: list[SgNode] = []
         for child in [*node.named_children(), None]:
@@ -193,7 +193,8 @@ class Lowerer(Lowering):
                 run.append(child)
                 continue
             if run:
-                pieces.append(self.text(unescaped("".join([piece.text() for piece in run])), run[0]))
+                typed = "".join([piece.text() for piece in run])
+                pieces.append(self.text(typed if is_raw else unescaped(typed), run[0]))
                 run = []
             if child is not None:
                 pieces.append(self.inner(child))
@@ -245,7 +246,9 @@ class Lowerer(Lowering):
         if function is None or given is None:
             return self.block(node)
         if given.kind() == "template_string":
-            return graph.call(self.lower(function), [("", self.lower(given))], node)
+            tag, is_raw = self.lower(function), function.text() == "String.raw"
+            template = self.on_template_string(given, is_raw=True) if is_raw else self.lower(given)
+            return graph.call(tag, [("", template)], node)
         if function.kind() == "super":
             call = graph.call(graph.member(graph.read(SUPER), CONSTRUCTOR), self._items(given), node)
             graph.run_base_constructor(call)
