@@ -116,3 +116,19 @@ def test_python_escapes_are_pythons(project, code, typed, text):
 def test_a_raw_template_keeps_its_backslashes(project):
     source = r"export const a = tool({ description: String.raw`Look in C:\new\table for ${name}\.txt`, inputSchema })"
     assert project.package(source=source).shown()[0]["text"] == r"Look in C:\new\table for <name>\.txt"
+
+
+@pytest.mark.parametrize("start", ["new StringBuilder()", "make()"])
+def test_a_helper_adds_to_a_java_string_builder(project, start):
+    code = """class A {
+    static StringBuilder make() { return new StringBuilder(); }
+    static void add(StringBuilder to) { to.append(" Never guess."); }
+    void ask(ChatClient client) {
+        StringBuilder text = START;
+        text.append("Be brief.");
+        add(text);
+        client.prompt().system(text.toString());
+    }
+}"""
+    project.package(source={"A.java": code.replace("START", start)})
+    assert project.shown()[0]["text"] == "Be brief. Never guess."

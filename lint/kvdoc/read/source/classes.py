@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from ast_grep_py import SgNode
 
-from kvdoc.facts.code import ABSENT, BASE, CONSTRUCTOR, SELF, SUPER
+from kvdoc.facts.code import ABSENT, BASE, SELF
 from kvdoc.read.source.graph import Pairs
 from kvdoc.read.source.lowering import Lowering, field_text
 
@@ -80,27 +80,15 @@ class ClassLowering(Lowering):
     def class_declaration(self, node: SgNode) -> int:
         return self.graph.bind(field_text(node, "name"), self.class_of(node), constant=True)
 
-    def local(self, name: str, value: int, kind: int, at: SgNode) -> int:
-        self.note_builder(name, at)
-        return self.graph.bind(name, self.typed(value, kind), at, declares=True)
+    def local(self, declaration: SgNode, declarator: SgNode, value: int, kind: int) -> int:
+        name = field_text(declarator, "name")
+        self.note_builder(name, declaration)
+        return self.graph.bind(name, self.typed(value, kind), declarator, declares=True)
 
     def note_builder(self, name: str, declaration: SgNode) -> None:
         """A function that is handed a string builder can add to its caller's text."""
         if "StringBuilder" in declaration.text()[:200]:
             self.graph.pointers.add(name)
-
-    def function_body(self, body: SgNode | None) -> None:
-        value = self.lower(body)
-        if body is not None and not body.text().startswith("{"):
-            self.graph.run(value)
-            self.graph.give(value)
-
-    def call_constructor(self, arguments: Pairs, at: SgNode, *, inherited: bool) -> int:
-        """One constructor calls its base's, or another of its own class."""
-        graph = self.graph
-        call = graph.call(graph.member(graph.read(SUPER if inherited else SELF), CONSTRUCTOR), arguments, at)
-        graph.run_base_constructor(call)
-        return ABSENT
 
     def for_each(self, items: SgNode | None, name: str, kind: int, node: SgNode) -> int:
         def round_(element: int) -> int:
@@ -109,11 +97,6 @@ class ClassLowering(Lowering):
 
         self.graph.loop(self.lower(items), round_, node)
         return ABSENT
-
-    def stepped(self, target: int, sign: str) -> int:
-        """`++` and `--`."""
-        self.graph.store(target, self.operator(sign, [target, self.graph.add("scalar", "1")]))
-        return target
 
     def no_parameter(self) -> int:
         """The decorator of a field that is no part of a schema."""
@@ -142,5 +125,5 @@ class ClassLowering(Lowering):
         return self._declared[function]
 
 
-def child(node: SgNode | None, kind: str) -> SgNode | None:
+def child_of_kind(node: SgNode | None, kind: str) -> SgNode | None:
     return next((one for one in node.named_children() if one.kind() == kind), None) if node else None

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from ast_grep_py import SgNode
 
-from kvdoc.facts.code import ABSENT, DECORATOR, DEFAULT, DOC, TYPE, Body, Module, Op, place_at
+from kvdoc.facts.code import ABSENT, CONSTRUCTOR, DECORATOR, DEFAULT, DOC, SELF, SUPER, TYPE, Body, Module, Op, place_at
 from kvdoc.read.source.graph import Graph, Pairs
 
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]{2})|(\n|.))")
@@ -90,6 +90,12 @@ class Lowering(ABC):
     def variable(self, node: SgNode) -> int:
         return self.graph.read(node.text())
 
+    def this(self, _node: SgNode) -> int:
+        return self.graph.read(SELF)
+
+    def base(self, _node: SgNode) -> int:
+        return self.graph.read(SUPER)
+
     def scalar(self, node: SgNode) -> int:
         return self.graph.add("scalar", node.text().lower().replace("_", ""))
 
@@ -127,6 +133,19 @@ class Lowering(ABC):
             value = self.operator(sign, [target, value], node)
         self.graph.store(target, value, node)
         return value
+
+    def stepped(self, target: int, sign: str) -> int:
+        """`++` and `--`."""
+        self.graph.store(target, self.operator(sign, [target, self.graph.add("scalar", "1")]))
+        return target
+
+    def sliced(self, holder: int, range_: SgNode, at: SgNode) -> int:
+        """`holder[a..b]`, where either bound may be left out."""
+        bounds = [self.lower(bound) for bound in parts(range_)]
+        if range_.text().startswith(".."):
+            bounds.insert(0, ABSENT)
+        start, stop = [*bounds, ABSENT, ABSENT][:2]
+        return self.graph.add("slice", "", (holder, start, stop), at=at)
 
     def statement(self, node: SgNode) -> int:
         expression = first_part(node)
@@ -167,6 +186,22 @@ class Lowering(ABC):
             return self.lower(node.field("increment") or node.field("update"))
 
         graph.loop(ABSENT, round_, node)
+        return ABSENT
+
+    def callback_loop(self, items: int, bind: Callable[[int], object], callback: SgNode, at: SgNode) -> int:
+        """`forEach` is a loop in all but name: its callback changes this function's variables.
+
+        `bind` gives the element to the callback's parameters.
+        """
+        graph = self.graph
+
+        def round_(element: int) -> int:
+            bind(element)
+            with graph.returning_from_round():
+                graph.run(self.lower(callback.field("body")))
+            return ABSENT
+
+        graph.loop(items, round_, at)
         return ABSENT
 
     def attempt(self, node: SgNode) -> int:
@@ -211,6 +246,19 @@ class Lowering(ABC):
         if is_wanted or graph.offset != (0, 0):
             self.module.bodies[function.place] = self._body(node)
         return at
+
+    def function_body(self, body: SgNode | None) -> None:
+        value = self.lower(body)
+        if body is not None and not body.text().startswith("{"):
+            self.graph.run(value)
+            self.graph.give(value)
+
+    def call_constructor(self, arguments: Pairs, at: SgNode, *, inherited: bool) -> int:
+        """One constructor calls its base's, or another of its own class."""
+        graph = self.graph
+        call = graph.call(graph.member(graph.read(SUPER if inherited else SELF), CONSTRUCTOR), arguments, at)
+        graph.run_base_constructor(call)
+        return ABSENT
 
     def declared(
         self, op: Op, name: str, at: SgNode, kind: int, default: int, decorators: Sequence[int], doc: str

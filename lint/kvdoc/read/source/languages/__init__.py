@@ -1,1 +1,1 @@
-"""One module for each language. Only these name the nodes of a grammar."""
+"""One module for each language, with a method for each kind of node in its grammar."""

@@ -7,9 +7,10 @@ from functools import partial
 from ast_grep_py import SgNode
 
 from kvdoc.facts.code import ABSENT, BASE, CONSTRUCTOR, DECORATOR, SELF, SPREAD, SUPER, TYPE, is_name, last_name
-from kvdoc.read.source.classes import ClassLowering, child
+from kvdoc.read.source.classes import ClassLowering, child_of_kind
 from kvdoc.read.source.graph import Pairs
-from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts, unescaped
+from kvdoc.read.source.languages import csharp_strings
+from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts
 
 _TYPES = tuple(f"{kind}_declaration" for kind in ("class", "interface", "struct", "record", "enum"))
 _CLOSURES = ("lambda_expression", "anonymous_method_expression")
@@ -63,12 +64,12 @@ class Lowerer(ClassLowering):
             is_static = member.kind() in _TYPES or not _modifiers(member).isdisjoint(("static", "const"))
             # In `Color Color = Color.Red`, the name is mostly the type's.
             if member.kind() != "constructor_declaration" and not _is_named_as_its_type(member):
-                for named in _declarators(child(member, "variable_declaration")) or [member]:
+                for named in _declarators(child_of_kind(member, "variable_declaration")) or [member]:
                     yield field_text(named, "name"), is_static
 
     def members(self, cls: SgNode) -> Pairs:
         pairs = [(DECORATOR, attribute) for attribute in self._attributes(cls)]
-        for base in parts(child(cls, "base_list")):
+        for base in parts(child_of_kind(cls, "base_list")):
             if base.kind() != "argument_list":
                 pairs.append((BASE, self.inner(base) if base.kind().startswith("primary") else self.lower(base)))
         if cls.kind() == "enum_declaration":
@@ -85,7 +86,7 @@ class Lowerer(ClassLowering):
             elif kind in ("property_declaration", "parameter", "enum_member_declaration"):
                 value = ABSENT if kind == "enum_member_declaration" else self.lower(_initial(member))
                 pairs.append((name, self._field(member, member, member.field("type"), value)))
-            elif declared := child(member, "variable_declaration"):
+            elif declared := child_of_kind(member, "variable_declaration"):
                 for one in _declarators(declared):
                     field = self._field(member, one, declared.field("type"), self.lower(_initial(one)))
                     pairs.append((field_text(one, "name"), field))
@@ -104,7 +105,9 @@ class Lowerer(ClassLowering):
 
     def on_attribute(self, node: SgNode) -> int:
         name = field_text(node, "name").rpartition(".")[2].removesuffix("Attribute")
-        return self.graph.call(self.graph.read(name), self._arguments(child(node, "attribute_argument_list")), node)
+        return self.graph.call(
+            self.graph.read(name), self._arguments(child_of_kind(node, "attribute_argument_list")), node
+        )
 
     def lower_method(self, node: SgNode) -> None:
         declared = node.field("parameters")
@@ -115,11 +118,11 @@ class Lowerer(ClassLowering):
                 self._parameter(one)
             elif one == parts(declared)[-1]:
                 self.parameter("*" + one.text(), one)
-        if start := child(node, "constructor_initializer"):
-            arguments = self._arguments(child(start, "argument_list"))
+        if start := child_of_kind(node, "constructor_initializer"):
+            arguments = self._arguments(child_of_kind(start, "argument_list"))
             self.call_constructor(arguments, start, inherited="base" in start.text().partition("(")[0])
         self.graph.body.result_type = self.lower(node.field("returns") or node.field("type"))
-        self.function_body(node.field("body") or _getter(node) or child(node, "block"))
+        self.function_body(node.field("body") or _getter(node) or child_of_kind(node, "block"))
 
     def _parameter(self, node: SgNode) -> None:
         name = field_text(node, "name")
@@ -147,8 +150,7 @@ class Lowerer(ClassLowering):
     def on_variable_declaration(self, node: SgNode) -> int:
         kind = self.lower(node.field("type"))
         for one in _declarators(node):
-            self.local(field_text(one, "name"), self.lower(_initial(one)), kind, one)
-            self.note_builder(field_text(one, "name"), node)
+            self.local(node, one, self.lower(_initial(one)), kind)
         return ABSENT
 
     def on_assignment_expression(self, node: SgNode) -> int:
@@ -159,7 +161,7 @@ class Lowerer(ClassLowering):
         return value
 
     def on_generic_name(self, node: SgNode) -> int:
-        arguments = [self.lower(one) for one in parts(child(node, "type_argument_list"))]
+        arguments = [self.lower(one) for one in parts(child_of_kind(node, "type_argument_list"))]
         return self.graph.add("generic", "", (self.inner(node), *arguments))
 
     def on_array_type(self, node: SgNode) -> int:
@@ -193,9 +195,7 @@ class Lowerer(ClassLowering):
         key = first_part(first_part(brackets))
         if key is None or key.kind() != "range_expression":
             return self.graph.add("index", "", (holder, self.lower(key)), at=brackets)
-        ends = [self.lower(one) for one in parts(key)]
-        start, stop = [ABSENT, *ends, ABSENT][:2] if key.text().startswith("..") else [*ends, ABSENT][:2]
-        return self.graph.add("slice", "", (holder, start, stop), at=brackets)
+        return self.sliced(holder, key, brackets)
 
     def on_cast_expression(self, node: SgNode) -> int:
         return self.typed(self.lower(node.field("value")), self.lower(node.field("type")))
@@ -219,31 +219,13 @@ class Lowerer(ClassLowering):
         return self.operator("compare", [subject])
 
     def on_string_literal(self, node: SgNode) -> int:
-        return self.text(unescaped(node.text().removesuffix("u8")[1:-1]), node)
+        return self.text(csharp_strings.text_of(node), node)
 
-    on_character_literal = on_string_literal
-
-    def on_verbatim_string_literal(self, node: SgNode) -> int:
-        return self.text(node.text().removesuffix("u8")[2:-1].replace('""', '"'), node)
-
-    def on_raw_string_literal(self, node: SgNode) -> int:
-        return self.text(_without_margin([node.text().removesuffix("u8").strip('"')])[0], node)
+    on_character_literal = on_verbatim_string_literal = on_raw_string_literal = on_string_literal
 
     def on_interpolated_string_expression(self, node: SgNode) -> int:
-        typed, holes = node.text(), [one for one in node.named_children() if one.kind() == "interpolation"]
-        opening = typed[: len(typed) - len(typed.lstrip("$@"))]
-        quotes = len(typed) - len(opening) - len(typed[len(opening) :].lstrip('"'))
-        quotes = quotes if quotes >= 3 and "@" not in opening else 1
-        runs, start, origin = [], len(opening) + quotes, node.range().start.index
-        for hole in holes:
-            runs.append(typed[start : hole.range().start.index - origin])
-            start = hole.range().end.index - origin
-        runs.append(typed[start:-quotes])
-        if quotes > 1:
-            runs = _without_margin(runs)
-        else:
-            runs = [run.replace('""', '"') if "@" in opening else unescaped(run) for run in runs]
-            runs = [run.replace("{{", "{").replace("}}", "}") for run in runs]
+        holes = [one for one in node.named_children() if one.kind() == "interpolation"]
+        runs = csharp_strings.runs_between(holes, node)
         pieces = [self.text(runs[0], node)]
         for hole, run in zip(holes, runs[1:], strict=True):
             value = next((one for one in parts(hole) if one.kind() != "interpolation_brace"), None)
@@ -253,7 +235,7 @@ class Lowerer(ClassLowering):
     def on_collection_expression(self, node: SgNode) -> int:
         entries = []
         for one in parts(node):
-            spread = child(one, "spread_element")
+            spread = child_of_kind(one, "spread_element")
             entries.append((SPREAD, self.inner(spread)) if spread else ("", self.lower(one)))
         return self.graph.keyed("list", "", entries, node)
 
@@ -313,8 +295,8 @@ class Lowerer(ClassLowering):
     def on_object_creation_expression(self, node: SgNode) -> int:
         graph, declared = self.graph, node.field("type") or _target_type(node)
         kind = self.lower(declared) or graph.read("new")
-        name, initializer = last_name(graph.nodes, kind), child(node, "initializer_expression")
-        arguments = self._arguments(child(node, "argument_list"))
+        name, initializer = last_name(graph.nodes, kind), child_of_kind(node, "initializer_expression")
+        arguments = self._arguments(child_of_kind(node, "argument_list"))
         fields = self._initialized(initializer)
         if fields or "Dictionary" in name:
             made = [(SPREAD, graph.call(kind, arguments, node))] if arguments else []
@@ -350,7 +332,7 @@ class Lowerer(ClassLowering):
 
 def _declarations(cls: SgNode) -> list[SgNode]:
     """With a primary constructor's parameters, and what is under any `#if`."""
-    found = [one for one in parts(child(cls, "parameter_list")) if one.kind() == "parameter"]
+    found = [one for one in parts(child_of_kind(cls, "parameter_list")) if one.kind() == "parameter"]
     pending = parts(cls.field("body"))[::-1]
     while pending:
         one = pending.pop()
@@ -383,7 +365,7 @@ def _initial(node: SgNode) -> SgNode | None:
 def _getter(member: SgNode) -> SgNode | None:
     """The code that gives a property its value."""
     bodies = (one.field("body") for one in parts(member.field("accessors")) if field_text(one, "name") == "get")
-    return child(member, "arrow_expression_clause") or next(bodies, None)
+    return child_of_kind(member, "arrow_expression_clause") or next(bodies, None)
 
 
 def _target_type(creation: SgNode) -> SgNode | None:
@@ -393,13 +375,3 @@ def _target_type(creation: SgNode) -> SgNode | None:
         holder = holder.parent()
     is_declared = holder is not None and holder.kind() in ("variable_declaration", "property_declaration")
     return holder.field("type") if holder is not None and is_declared else None
-
-
-def _without_margin(runs: list[str]) -> list[str]:
-    """A raw string of several lines loses its first and last, and the indentation of its closing quotes."""
-    whole = "\0".join(runs)
-    first, _, rest = whole.partition("\n")
-    body, has_end, margin = rest.rpartition("\n")
-    if first.strip() or not has_end or margin.strip():
-        return runs
-    return "\n".join([line.removeprefix(margin) for line in body.split("\n")]).split("\0")

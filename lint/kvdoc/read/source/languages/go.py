@@ -33,10 +33,11 @@ class Lowerer(Lowering):
         firsts: dict[str, SgNode] = {}
         for node in root.named_children():
             if node.kind() == "method_declaration":
-                owner = re.findall(r"(\w+)(?:\[.*\])?\s*\)$", field_text(node, "receiver"))[:1] or [""]
+                receiver = re.search(r"(\w+)(?:\[.*\])?\s*\)$", field_text(node, "receiver"))
+                owner = receiver[1] if receiver else ""
                 name = field_text(node, "name")
-                methods.setdefault(owner[0], []).append((name, self.function(node, name)))
-                firsts.setdefault(owner[0], node)
+                methods.setdefault(owner, []).append((name, self.function(node, name)))
+                firsts.setdefault(owner, node)
             else:
                 self.lower(node)
         for name, members in methods.items():
@@ -105,8 +106,7 @@ class Lowerer(Lowering):
         return [(target, self.graph.part(value, position)) for position, target in enumerate(targets)]
 
     def on_inc_statement(self, node: SgNode) -> int:
-        target = self.inner(node)
-        self.graph.store(target, self.operator(node.text()[-1], [target, self.graph.add("scalar", "1")]))
+        self.stepped(self.inner(node), node.text()[-1])
         return ABSENT
 
     on_dec_statement = on_inc_statement
@@ -169,8 +169,10 @@ class Lowerer(Lowering):
         for name, typed in re.findall(r'(\w+):"((?:[^"\\]|\\.)*)"', tags):
             value = unescaped(typed)
             options = [option.replace("\\,", ",") for option in re.split(r"(?<!\\),", value)]
-            if name == "json":
-                options[0] = "skip" if value == "-" else f"rename={options[0]}" if options[0] else "named"
+            if name == "json" and value == "-":
+                options[0] = "skip"
+            elif name == "json":
+                options[0] = f"rename={options[0]}" if options[0] else "named"
             elif name != "jsonschema" or not re.match(r"(required|\w+=[^,]*)(,|$)", value):
                 calls.append(graph.call(graph.read(name), [("", self.text(value))]))
                 continue
@@ -247,7 +249,7 @@ class Lowerer(Lowering):
 
     def on_unary_expression(self, node: SgNode) -> int:
         sign, operand = field_text(node, "operator"), self.lower(node.field("operand"))
-        if sign in "&*":
+        if sign in ("&", "*"):
             return self.graph.by_reference(operand)
         return self.operator(sign, [operand])
 
@@ -290,9 +292,10 @@ class Lowerer(Lowering):
         if clause is None or clause.kind() != "range_clause":
             header = clause if clause is not None and clause.kind() == "for_clause" else node
             self.lower(header.field("initializer"))
-            condition = (
-                header.field("condition") if header is clause else clause if clause != node.field("body") else None
-            )
+            if header is clause:
+                condition = header.field("condition")
+            else:
+                condition = None if clause == node.field("body") else clause
 
             def plain_round(_element: int) -> int:
                 graph.either(self.lower(condition), body, None)

@@ -7,8 +7,8 @@ from functools import partial
 
 from ast_grep_py import SgNode
 
-from kvdoc.facts.code import ABSENT, BASE, CONSTRUCTOR, DECORATOR, SELF, SPREAD, SUPER, TYPE, last_name, spelled
-from kvdoc.read.source.classes import ClassLowering, child
+from kvdoc.facts.code import ABSENT, BASE, CONSTRUCTOR, DECORATOR, SPREAD, TYPE, last_name, spelled
+from kvdoc.read.source.classes import ClassLowering, child_of_kind
 from kvdoc.read.source.graph import Pairs
 from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts, unescaped
 
@@ -29,6 +29,8 @@ class Lowerer(ClassLowering):
     on_identifier = ClassLowering.variable
     on_integral_type = on_floating_point_type = on_boolean_type = Lowering.variable
     on_decimal_integer_literal = on_decimal_floating_point_literal = on_true = on_false = Lowering.scalar
+    on_this = Lowering.this
+    on_super = Lowering.base
     on_null_literal = Lowering.null
     on_binary_expression = Lowering.binary
     on_assignment_expression = Lowering.assign
@@ -44,11 +46,13 @@ class Lowerer(ClassLowering):
 
     def is_class(self, node: SgNode) -> bool:
         kind = node.kind()
-        return kind in _TYPES or (kind == "object_creation_expression" and child(node, "class_body") is not None)
+        return kind in _TYPES or (
+            kind == "object_creation_expression" and child_of_kind(node, "class_body") is not None
+        )
 
     def member_names(self, cls: SgNode) -> Iterator[tuple[str, bool]]:
         for member in _declarations(cls):
-            modifiers = child(member, "modifiers")
+            modifiers = child_of_kind(member, "modifiers")
             is_static = member.kind() in (*_TYPES, "constant_declaration", "enum_constant") or _is_static(modifiers)
             if member.kind() != "constructor_declaration":
                 for named in member.field_children("declarator") or [member]:
@@ -58,7 +62,7 @@ class Lowerer(ClassLowering):
         pairs = [(DECORATOR, annotation) for annotation in self._annotations(cls)]
         for part in parts(cls):
             if part.kind() in ("superclass", "super_interfaces", "extends_interfaces"):
-                pairs += [(BASE, self.lower(base)) for base in parts(child(part, "type_list") or part)]
+                pairs += [(BASE, self.lower(base)) for base in parts(child_of_kind(part, "type_list") or part)]
         if is_enum := cls.kind() == "enum_declaration":
             pairs.append((BASE, self.graph.read("Enum")))
         for member in _declarations(cls):
@@ -78,7 +82,7 @@ class Lowerer(ClassLowering):
         return pairs
 
     def _field(self, declaration: SgNode, declarator: SgNode) -> int:
-        modifiers, value = child(declaration, "modifiers"), self.lower(declarator.field("value"))
+        modifiers, value = child_of_kind(declaration, "modifiers"), self.lower(declarator.field("value"))
         decorators = self._annotations(declaration) + ([self.no_parameter()] if _is_static(modifiers) else [])
         name, kind = field_text(declarator, "name"), self.lower(declaration.field("type"))
         return self.declared("field", name, declarator, kind, value or self._resource(modifiers), decorators, "")
@@ -89,7 +93,7 @@ class Lowerer(ClassLowering):
         return self.graph.add("file", found[1], at=modifiers) if found else ABSENT
 
     def _annotations(self, node: SgNode) -> list[int]:
-        return [self.lower(one) for one in parts(child(node, "modifiers")) if one.kind().endswith("annotation")]
+        return [self.lower(one) for one in parts(child_of_kind(node, "modifiers")) if one.kind().endswith("annotation")]
 
     def on_annotation(self, node: SgNode) -> int:
         arguments = []
@@ -114,7 +118,7 @@ class Lowerer(ClassLowering):
             else:
                 name, kind = field_text(one, "name"), self.lower(one.field("type"))
                 value = self.parameter(name, one, kind, ABSENT, self._annotations(one))
-                self.graph.bind(name, self._resource(child(one, "modifiers")) or value)
+                self.graph.bind(name, self._resource(child_of_kind(one, "modifiers")) or value)
                 self.note_builder(name, one)
         self.graph.body.result_type = self.lower(node.field("type"))
         self.function_body(node.field("body"))
@@ -138,7 +142,7 @@ class Lowerer(ClassLowering):
     def on_local_variable_declaration(self, node: SgNode) -> int:
         kind = ABSENT if field_text(node, "type") == "var" else self.lower(node.field("type"))
         for one in node.field_children("declarator") or [node]:
-            self.local(field_text(one, "name"), self.lower(one.field("value")), kind, one)
+            self.local(node, one, self.lower(one.field("value")), kind)
         return ABSENT
 
     on_resource = on_local_variable_declaration
@@ -150,17 +154,11 @@ class Lowerer(ClassLowering):
         return self.graph.member(self.inner(node), parts(node)[-1].text())
 
     def on_generic_type(self, node: SgNode) -> int:
-        arguments = [self.lower(one) for one in parts(child(node, "type_arguments"))]
+        arguments = [self.lower(one) for one in parts(child_of_kind(node, "type_arguments"))]
         return self.graph.add("generic", "", (self.inner(node), *arguments))
 
     def on_array_type(self, node: SgNode) -> int:
         return self.generic("List", self.lower(node.field("element")))
-
-    def on_this(self, _node: SgNode) -> int:
-        return self.graph.read(SELF)
-
-    def on_super(self, _node: SgNode) -> int:
-        return self.graph.read(SUPER)
 
     def on_string_literal(self, node: SgNode) -> int:
         typed = node.text()
@@ -212,8 +210,9 @@ class Lowerer(ClassLowering):
         graph, name, holder = self.graph, field_text(node, "name"), node.field("object")
         given = parts(node.field("arguments"))
         subject = self.lower(holder)
-        if name == "forEach" and len(given) == 1 and field_text(given[0], "parameters").strip("()").isidentifier():
-            return self._each(subject, given[0])
+        element = field_text(given[0], "parameters").strip("()") if name == "forEach" and len(given) == 1 else ""
+        if element.isidentifier():
+            return self.callback_loop(subject, partial(graph.bind, element, declares=True), given[0], given[0])
         arguments = self._arguments(node.field("arguments"))
         values = [value for _, value in arguments]
         if name == "collect" and values and last_name(graph.nodes, values[0]) == "joining":
@@ -241,23 +240,10 @@ class Lowerer(ClassLowering):
             self.graph.names[name] = hidden
         return method
 
-    def _each(self, items: int, callback: SgNode) -> int:
-        """A loop in all but name."""
-        graph = self.graph
-
-        def round_(element: int) -> int:
-            graph.bind(field_text(callback, "parameters").strip("()"), element, declares=True)
-            with graph.returning_from_round():
-                graph.run(self.lower(callback.field("body")))
-            return ABSENT
-
-        graph.loop(items, round_, callback)
-        return ABSENT
-
     def on_object_creation_expression(self, node: SgNode) -> int:
         graph, kind = self.graph, self.lower(node.field("type"))
         arguments, name = self._arguments(node.field("arguments")), last_name(graph.nodes, kind)
-        if child(node, "class_body"):
+        if child_of_kind(node, "class_body"):
             kind = self.class_of(node, [kind])
         elif name in ("ArrayList", "LinkedList", "ArrayDeque", "CopyOnWriteArrayList"):
             copied = [value for _, value in arguments if graph.nodes[value].op not in ("scalar", "operator")]
@@ -280,7 +266,7 @@ class Lowerer(ClassLowering):
     def on_switch_expression(self, node: SgNode) -> int:
         cases = []
         for case in parts(node.field("body")):
-            label = child(case, "switch_label")
+            label = child_of_kind(case, "switch_label")
             statements = [one for one in parts(case) if one.kind() != "switch_label"]
             if statements:
                 cases.append((first_part(label), partial(self._case, statements)))
@@ -290,20 +276,21 @@ class Lowerer(ClassLowering):
         """Its value is its one expression, or what it yields at its end."""
         if len(statements) == 1 and statements[0].kind() == "block":
             statements = parts(statements[0])
-        self.sequence(statements[:-1])
-        for last in statements[-1:]:
-            if last.kind() not in ("expression_statement", "yield_statement"):
-                return self.lower(last)
-            self.graph.run(value := self.inner(last))
-            return value
-        return ABSENT
+        if not statements:
+            return ABSENT
+        *earlier, last = statements
+        self.sequence(earlier)
+        if last.kind() not in ("expression_statement", "yield_statement"):
+            return self.lower(last)
+        self.graph.run(value := self.inner(last))
+        return value
 
 
 def _declarations(cls: SgNode) -> list[SgNode]:
-    body = cls.field("body") or child(cls, "class_body")
+    body = cls.field("body") or child_of_kind(cls, "class_body")
     components = parts(cls.field("parameters")) if cls.kind() == "record_declaration" else []
     listed = [one for one in parts(body) if one.kind() != "enum_body_declarations"]
-    return [*components, *listed, *parts(child(body, "enum_body_declarations"))]
+    return [*components, *listed, *parts(child_of_kind(body, "enum_body_declarations"))]
 
 
 def _is_static(modifiers: SgNode | None) -> bool:

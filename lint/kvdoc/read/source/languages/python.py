@@ -247,8 +247,7 @@ class Lowerer(Lowering):
         )
 
     def on_comparison_operator(self, node: SgNode) -> int:
-        sign = " ".join([sign.text() for sign in node.field_children("operators")][:1])
-        return self.operator(sign, [self.lower(part) for part in parts(node)])
+        return self.operator(field_text(node, "operators"), [self.lower(part) for part in parts(node)])
 
     def on_not_operator(self, node: SgNode) -> int:
         return self.operator("not", [self.inner(node)])

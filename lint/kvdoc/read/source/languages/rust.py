@@ -106,7 +106,9 @@ class Lowerer(Lowering):
             if not pattern.text()[0].isupper():
                 graph.bind(pattern.text(), value, pattern, declares=True)
         elif kind == "tuple_pattern":
-            for position, part in enumerate([part for part in pattern.children() if part.kind() not in "(,)"]):
+            for position, part in enumerate(
+                [part for part in pattern.children() if part.kind() not in ("(", ",", ")")]
+            ):
                 self._destructure(part, graph.part(value, position))
         elif kind == "struct_pattern":
             for field in inner[1:]:
@@ -176,7 +178,8 @@ class Lowerer(Lowering):
             for part in parts(node):
                 self._use(part, base)
         elif kind == "use_wildcard":
-            self.module.wildcards += [self._path(node.text()[:-3], base)] if graph.body is self.module.top else []
+            if graph.body is self.module.top:
+                self.module.wildcards.append(self._path(node.text()[:-3], base))
         else:
             path = field_text(node, "path") if kind == "use_as_clause" else node.text()
             value = base if path == "self" else self._path(path, base)
@@ -273,9 +276,7 @@ class Lowerer(Lowering):
         holder, key = parts(node)[:2]
         if key.kind() != "range_expression":
             return self.graph.add("index", "", (self.lower(holder), self.lower(key)), at=node)
-        value, bounds = self.lower(holder), [self.lower(bound) for bound in parts(key)]
-        start, stop = [ABSENT, *bounds, ABSENT][:2] if key.text().startswith("..") else [*bounds, ABSENT, ABSENT][:2]
-        return self.graph.add("slice", "", (value, start, stop), at=node)
+        return self.sliced(self.lower(holder), key, node)
 
     def on_range_expression(self, node: SgNode) -> int:
         return self.graph.call(self.graph.read("range"), [("", self.lower(bound)) for bound in parts(node)], node)

@@ -4,7 +4,7 @@ from functools import partial
 
 from ast_grep_py import SgNode
 
-from kvdoc.facts.code import ABSENT, BASE, CONSTRUCTOR, DECORATOR, SELF, SPREAD, SUPER, Module, spelled
+from kvdoc.facts.code import ABSENT, BASE, CONSTRUCTOR, DECORATOR, SELF, SPREAD, Module, spelled
 from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts, unescaped
 
 _CLOSURES = ("arrow_function", "function_expression", "generator_function")
@@ -20,6 +20,8 @@ class Lowerer(Lowering):
     on_sequence_expression = on_type_assertion = Lowering.last
     on_identifier = on_shorthand_property_identifier = on_type_identifier = Lowering.variable
     on_number = on_true = on_false = Lowering.scalar
+    on_this = Lowering.this
+    on_super = Lowering.base
     on_null = on_undefined = Lowering.null
     on_binary_expression = Lowering.binary
     on_augmented_assignment_expression = Lowering.assign
@@ -45,11 +47,7 @@ class Lowerer(Lowering):
         for parameter in parts(node.field("parameters")):
             self._parameter(parameter)
         graph.body.result_type = self._type(node.field("return_type"))
-        body = node.field("body")
-        value = self.lower(body)
-        if body is not None and body.kind() != "statement_block":
-            graph.run(value)
-            graph.give(value)
+        self.function_body(node.field("body"))
 
     def _parameter(self, node: SgNode) -> None:
         pattern = node.field("pattern")
@@ -122,11 +120,7 @@ class Lowerer(Lowering):
         return value
 
     def on_update_expression(self, node: SgNode) -> int:
-        target = self.lower(node.field("argument"))
-        self.graph.store(
-            target, self.operator(field_text(node, "operator")[0], [target, self.graph.add("scalar", "1")])
-        )
-        return target
+        return self.stepped(self.lower(node.field("argument")), field_text(node, "operator")[0])
 
     def on_import_statement(self, node: SgNode) -> int:
         graph = self.graph
@@ -175,12 +169,6 @@ class Lowerer(Lowering):
             self._exports[name] = graph.nodes[graph.bind(f"export {name}", module, constant=True)].name
         elif module:
             self.module.wildcards.append(module)
-
-    def on_this(self, _node: SgNode) -> int:
-        return self.graph.read(SELF)
-
-    def on_super(self, _node: SgNode) -> int:
-        return self.graph.read(SUPER)
 
     def on_string(self, node: SgNode) -> int:
         return self.text(unescaped(node.text()[1:-1]), node)
@@ -250,9 +238,7 @@ class Lowerer(Lowering):
             template = self.on_template_string(given, is_raw=True) if is_raw else self.lower(given)
             return graph.call(tag, [("", template)], node)
         if function.kind() == "super":
-            call = graph.call(graph.member(graph.read(SUPER), CONSTRUCTOR), self._items(given), node)
-            graph.run_base_constructor(call)
-            return ABSENT
+            return self.call_constructor(self._items(given), node, inherited=True)
         callback = first_part(given) if field_text(function, "property") == "forEach" else None
         if callback is not None and callback.kind() in _CLOSURES:
             return self._for_each(function, callback)
@@ -267,23 +253,16 @@ class Lowerer(Lowering):
         return graph.call(callee, arguments, node)
 
     def _for_each(self, function: SgNode, callback: SgNode) -> int:
-        """A loop in all but name: its callback changes this function's variables."""
-        graph, body = self.graph, callback.field("body")
         items = self.lower(function.field("object"))
-        patterns = [one.field("pattern") for one in parts(callback.field("parameters"))] or [
-            callback.field("parameter")
-        ]
+        patterns = [one.field("pattern") for one in parts(callback.field("parameters"))]
+        patterns = patterns or [callback.field("parameter")]
 
-        def round_(element: int) -> int:
-            for pattern, value in zip(patterns, (element, graph.add("position", "", (element,))), strict=False):
+        def bind(element: int) -> None:
+            for pattern, value in zip(patterns, (element, self.graph.add("position", "", (element,))), strict=False):
                 if pattern is not None:
                     self._destructure(pattern, value, declares=True)
-            with graph.returning_from_round():
-                graph.run(self.lower(body))
-            return ABSENT
 
-        graph.loop(items, round_, function)
-        return ABSENT
+        return self.callback_loop(items, bind, callback, function)
 
     def on_new_expression(self, node: SgNode) -> int:
         return self.graph.call(self.lower(node.field("constructor")), self._items(node.field("arguments")), node)
