@@ -3,15 +3,15 @@
 import json
 from pathlib import Path
 
-from kvdoc.base import builtin
 from kvdoc.base.cache import Cache
+from kvdoc.config.load import load_presets
 from kvdoc.config.schema import config_schema
 from kvdoc.report.rule_page import reference
 from kvdoc_rules.registry import RULESET
 
 
 def generated() -> dict[str, str]:
-    presets = builtin.load(RULESET.folder, "presets.yaml", Cache(None, []))[0]
+    presets = load_presets(RULESET, Cache(None, []))
     return {
         "rules.md": "\n".join(reference(RULESET, presets)) + "\n",
         "kvdoc.schema.json": json.dumps(config_schema(list(RULESET.rules), list(presets)), indent=2) + "\n",

@@ -54,6 +54,13 @@ def test_empty_configs_are_fine(project, config):
         ("check --preset lax", "recommended, strict"),
         ("check --config none.yaml", "none.yaml cannot be read"),
         ("check --staged", "needs a git repository"),
+        ("check --select=", "names no rule"),
+        ("check --select ,", "names no rule"),
+        ("check --select strict", "off under the `recommended` preset"),
+        ("check --select stale-quote --ignore truth", "--ignore leaves out every rule"),
+        ("check --diff --format json", "prints a patch"),
+        ("explain --preset bogus stale-quote", "no preset `bogus`"),
+        ("init --config none.yaml", "takes no --config"),
         ("coverage empty", "no packages"),
         ("explain missing-secton", "did you mean `missing-section`"),
     ],
@@ -69,6 +76,21 @@ def test_severities_and_selection(project):
     assert project.run("check", "packages/a").status == 0
     assert project.run("check", "packages/a", "--fail-on", "warning").status == 1
     assert project.config("rules: {noncanonical-heading: error}").run("check", "packages/a").status == 1
+
+
+def test_a_selection_need_not_run_a_rule_at_the_base(repo):
+    repo.package().commit().config("preset: strict")
+    assert repo.run("check", "--select", "strict", "--since", "HEAD").err == ""
+
+
+@pytest.mark.parametrize("command", [["report"], ["trace", "log.jsonl", "--format", "html"]])
+def test_a_page_is_not_printed_on_a_terminal(project, command):
+    project.package().write({"log.jsonl": '{"model": "m", "messages": []}\n'})
+    ours, theirs = pty.openpty()
+    done = subprocess.run([KVDOC, *command], cwd=project.root, stdout=theirs, stderr=subprocess.PIPE, timeout=20)
+    os.close(ours)
+    os.close(theirs)
+    assert done.returncode == 2 and b"no use on a terminal" in done.stderr
 
 
 def test_an_ignore_is_unused_only_if_its_rule_ran(project):

@@ -53,7 +53,7 @@ class Workspace:
 
             from kvdoc.base.cache import Cache
             from kvdoc.check.engine import Analysis
-            from kvdoc.config.load import choose_rules, load_settings
+            from kvdoc.config.load import choose_rules, load_settings, require_rules
             from kvdoc.read.store import recall_hashes
 
             ruleset = load_rules()
@@ -66,6 +66,7 @@ class Workspace:
         with stage("finding packages"):
             settings = load_settings(tree, options.config, options.preset, ruleset, cache)
             settings = choose_rules(settings, options.select, options.ignore, ruleset)
+            require_rules(settings, ruleset)
             self.analysis = Analysis(tree, place, settings, ruleset, cache)
 
     def __enter__(self) -> Self:

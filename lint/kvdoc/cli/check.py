@@ -45,6 +45,8 @@ def check(
     """Report findings, then the coverage figures. A file stands for its package."""
     if update_baseline and (since or diff or no_baseline):
         raise click.UsageError("--update-baseline cannot be combined with --since, --diff or --no-baseline.")
+    if diff and output_format != "text":
+        raise click.UsageError(f"--diff prints a patch, so it cannot be combined with --format {output_format}.")
     with session(locate(paths), fixing=fix or diff, since=since, no_baseline=no_baseline, **options) as workspace:
         from kvdoc.report import text
 

@@ -29,16 +29,16 @@ def _complete(_context: click.Context, _parameter: click.Parameter, typed: str) 
 @common_options
 def explain(subject: str, **options: Any) -> None:
     """Show a rule's page, or why a package has its status. With no argument, list the rules."""
-    from kvdoc.base import builtin
     from kvdoc.base.cache import Cache
+    from kvdoc.config.load import load_presets
     from kvdoc.report import package_page, rule_page
     from kvdoc_rules.registry import RULESET
 
     paint = Paint.for_stdout()
+    presets = load_presets(RULESET, Cache(None, []), options["preset"])
     if listed := [rule for rule in RULESET.rules.values() if not subject or _is_family(subject, rule.family)]:
         show(f"{paint(rule.name.ljust(24), 'bold')} {rule_page.paragraphs(rule)[0]}" for rule in listed)
     elif rule := RULESET.rules.get(subject.lower()):
-        presets = builtin.load(RULESET.folder, "presets.yaml", Cache(None, []))[0]
         show([paint(rule.name, "bold"), rule_page.describe(rule, presets), "", rule_page.page(rule)])
     else:
         # The folder is not entered as a named one would be: the question is what an ordinary run makes of it.

@@ -57,14 +57,14 @@ For GitLab, use `--format gitlab` and keep the output as a `codequality` report.
 @common_options
 def init(path: str, **options: Any) -> None:
     """Write a config and a baseline that fit this repository, so that only new findings fail."""
+    if options["config"]:
+        raise UserError(f"init writes {CONFIG_NAME}, so it takes no --config.")
     with session(_place(path, options), **options) as workspace:
         from kvdoc.base.writing import write_atomically
         from kvdoc.check import baseline
         from kvdoc.report.coverage import not_read
 
         analysis = workspace.analysis
-        if options["config"]:
-            raise UserError(f"init writes {CONFIG_NAME}, so it takes no --config.")
         root = analysis.place.root
         required = Coverage.of(analysis.outcomes, {}).required
         lines = [_overview(analysis), *not_read(analysis), ""]

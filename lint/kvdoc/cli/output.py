@@ -4,6 +4,8 @@ import os
 import sys
 from collections.abc import Iterable
 
+import click
+
 from kvdoc.report.terminal import safe
 
 
@@ -39,6 +41,11 @@ def format_for(output: str | None, formats: Iterable[str]) -> str | None:
     suffix = os.path.splitext(output or "")[1][1:].lower()
     name = {"htm": "html", "md": "markdown"}.get(suffix, suffix)
     return name if name in formats else None
+
+
+def refuse_page_on_terminal(output_format: str, output: str | None, command: str) -> None:
+    if output_format == "html" and output is None and sys.stdout.isatty():
+        raise click.UsageError(f"an HTML page is no use on a terminal. Try: kvdoc {command} --output kvdoc.html")
 
 
 def deliver(document: str, output: str | None, inputs: Iterable[str]) -> None:

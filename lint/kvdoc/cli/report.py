@@ -1,13 +1,12 @@
 """kvdoc report"""
 
-import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
 import click
 
-from kvdoc.cli.output import deliver, format_for
+from kvdoc.cli.output import deliver, format_for, refuse_page_on_terminal
 from kvdoc.cli.session import common_options, output_option, paths_argument, session, since_option
 from kvdoc.walker.root import locate
 
@@ -28,8 +27,7 @@ MODULES = {"html": "html", "markdown": "markdown", "json": "details", "svg": "ba
 def report(paths: Sequence[str], output_format: str | None, output: str | None, **options: Any) -> None:
     """Write the coverage report: a page, a pull-request comment, data or a badge."""
     output_format = output_format or format_for(output, MODULES) or "html"
-    if output is None and output_format == "html" and sys.stdout.isatty():
-        raise click.UsageError("an HTML page is no use on a terminal. Try: kvdoc report --output kvdoc.html")
+    refuse_page_on_terminal(output_format, output, "report")
     with session(locate(paths), **options) as workspace:
         result = workspace.check()
         deliver(

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from kvdoc.cli.output import deliver, format_for, show
+from kvdoc.cli.output import deliver, format_for, refuse_page_on_terminal, show
 from kvdoc.cli.session import common_options, open_workspace, output_option
 from kvdoc.report.terminal import Paint
 from kvdoc.trace import CAUSES
@@ -37,12 +37,13 @@ def trace(
     from kvdoc.trace import page, run, views
     from kvdoc.trace.owners import Owners, ProjectOwners
 
+    output_format = output_format or format_for(output, ("html", "json")) or "text"
+    refuse_page_on_terminal(output_format, output, "trace FILE...")
     with ExitStack() as stack:
         folder = _project_folder(files[0])
         analysis = stack.enter_context(open_workspace(locate([folder]).whole(), **options)).analysis if folder else None
         result = run.trace(files, ProjectOwners(analysis) if analysis else Owners(), allow)
     inputs = [*files, *(analysis.inputs() if analysis and output else [])]
-    output_format = output_format or format_for(output, ("html", "json")) or "text"
     if output_format != "text":
         deliver((views.json if output_format == "json" else page.html)(result), output, inputs)
     elif output:
