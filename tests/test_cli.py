@@ -102,6 +102,14 @@ def test_an_ignore_is_unused_only_if_its_rule_ran(project):
     assert len(project.rules("--ignore", "field-order")) == 1
 
 
+@pytest.mark.parametrize(
+    ("file", "comment"), [("README.md", "<!-- %s -->\n\n" + FULL), ("a.ts", "// %s\n"), ("a.yml", "# %s\n")]
+)
+def test_an_ignore_is_read_in_any_letter_case(project, file, comment):
+    project.package().write({f"packages/a/{file}": comment % "KVDOC: Ignore[field-order] x"})
+    assert project.rules() == ["unused-ignore"]
+
+
 def test_gates_are_exact_and_percentages_round_down(project):
     assert Figure(29, 100).reaches(29) and not Figure(2499, 2500).reaches(100)
     assert (Figure(29, 100).percent, Figure(2499, 2500).percent, Figure(0, 0).percent) == ("29%", "99.9%", "n/a")

@@ -72,3 +72,9 @@ def test_every_package_owes_a_readme(project):
 def test_the_outline_fails_only_for_being_empty(project):
     project.package("# a\n" + LIMITS).config("preset: strict")
     assert project.rules("--fix") == ["empty-field"]
+
+
+def test_a_blank_line_goes_above_an_ignore_in_any_letter_case(project):
+    commented = "<!-- KVDOC: ignore[noncanonical-heading] kept -->\n#### Token Effect"
+    project.package(FULL.replace("\n#### Token effect", commented)).config("preset: strict").run("check", "--fix")
+    assert project.read() == FULL.replace("#### Token effect", commented)

@@ -8,6 +8,11 @@ from kvdoc.base.spots import located
 DIRECTIVE = r"(?i)kvdoc[ \t]*:[ \t]*ignore[ \t]*\[([^\]\n]{0,500})\]"
 
 
+def may_have_comment(text: str) -> bool:
+    """A cheap test for an ignore comment or a block's marker. Like their patterns, it takes any letter case."""
+    return "kvdoc" in text.lower()
+
+
 def ignores_in(comment: str, line: int, column: int = 1) -> list[Ignore]:
     """`line` and `column` are where the comment starts."""
     found = located(DIRECTIVE, comment, line, column)
@@ -16,8 +21,10 @@ def ignores_in(comment: str, line: int, column: int = 1) -> list[Ignore]:
 
 def ignores_after_hashes(text: str) -> list[Ignore]:
     """Those of a whole YAML or TOML file."""
+    if not may_have_comment(text):
+        return []
     found = []
-    for number, row in enumerate(text.split("\n") if "kvdoc" in text else [], 1):
+    for number, row in enumerate(text.split("\n"), 1):
         if comment := re.search(r"(?<!\S)#.*", row):
             found += ignores_in(comment[0], number, comment.start() + 1)
     return found

@@ -3,6 +3,7 @@ from itertools import pairwise
 
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
+from kvdoc.base.ignores import may_have_comment
 from kvdoc.base.model import Edit, Finding
 from kvdoc.facts.readme import Block
 from kvdoc_rules.strict.contract import content, full_entries
@@ -10,7 +11,7 @@ from kvdoc_rules.strict.contract import content, full_entries
 
 def _one_blank_above(line: int, lines: list[str]) -> Iterator[Edit]:
     start = stop = line
-    while "kvdoc" in lines[stop - 2] and lines[stop - 2].startswith("<!--"):
+    while may_have_comment(lines[stop - 2]) and lines[stop - 2].startswith("<!--"):
         start = stop = stop - 1
     while start > 1 and not lines[start - 2].strip():
         start -= 1

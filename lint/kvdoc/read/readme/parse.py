@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from kvdoc.base.ignores import ignores_in
+from kvdoc.base.ignores import ignores_in, may_have_comment
 from kvdoc.base.model import Ignore
 from kvdoc.facts.readme import CACHE, SECTION, Block, Readme
 from kvdoc.read.readme.blocks import read_blocks
@@ -31,7 +31,7 @@ def parse_closely(text: str, names: Names, closely: range) -> Readme:
     lines = text.split("\n")
     leaves = read_blocks(text, lines, closely)
     readme = Readme()
-    if "kvdoc" in text:
+    if may_have_comment(text):
         leaves, readme.generated = fold_generated(leaves, lines)
         readme.ignores = _ignores(leaves, lines)
     blocks = with_labels(leaves, lines, names)
@@ -109,7 +109,7 @@ def _note_unclosed(readme: Readme, leaves: list[Block], names: Names) -> None:
 def _ignores(leaves: list[Block], lines: list[str]) -> list[Ignore]:
     found = []
     for block in leaves:
-        if block.kind not in ("fence", "code") and "kvdoc" in block.text:
+        if block.kind not in ("fence", "code") and may_have_comment(block.text):
             raw = "\n".join(lines[block.line - 1 : block.last])
             # A comment shown in backticks is an example.
             shown = re.sub(r"`[^`\n]*`", lambda match: " " * len(match[0]), raw)

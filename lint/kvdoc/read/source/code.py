@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from kvdoc.base.ignores import ignores_in
+from kvdoc.base.ignores import ignores_in, may_have_comment
 from kvdoc.base.model import Ignore
 from kvdoc.facts.code import Body, Module, Node
 from kvdoc.facts.languages import BY_SUFFIX, Language
@@ -47,7 +47,7 @@ class CodeReader:
             if screen.signals_for(line)[0]:
                 source.fault, source.fault_line = "has a line past the limit of 100 KB", number
         signals, lines = screen.signals_for(text)
-        if "kvdoc" in text:
+        if may_have_comment(text):
             source.ignores = _ignores(self._parse(text, suffix))
         if not signals and not (language.declares_tests and re.search(language.declares_tests, text)):
             return source, None
@@ -116,7 +116,7 @@ def _lowering(language: Language) -> "type[Lowering]":
 
 def _ignores(root: "SgNode") -> list[Ignore]:
     found = []
-    for node in root.find_all(regex="kvdoc"):
+    for node in root.find_all(regex="(?i)kvdoc"):
         if node.kind().endswith("comment") and node.kind() != "doc_comment":
             start = node.range().start
             found += ignores_in(node.text(), start.line + 1, start.column + 1)
