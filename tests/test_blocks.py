@@ -203,6 +203,13 @@ def test_source_text_stays_text_in_a_cell(text):
     assert cells[5].children[0].content == " ".join(f"x {text[:20]}".split()).replace("|", "¦")
 
 
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f"])
+def test_a_strict_draft_keeps_words_apart(project, space):
+    source = PROMPT.replace("one word", f"at most 10{space}words")
+    answered(project.package("# a\n", source).config("preset: strict"))
+    assert "Answer in at most 10 words." in project.read() and project.rules() == []
+
+
 def test_strict_drafts_without_blocks(project):
     answered(project.package("# a\n", FIND + PROMPT).config("preset: strict"))
     assert project.findings() == [] and "kvdoc:" not in project.read()

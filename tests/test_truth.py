@@ -95,3 +95,12 @@ def test_a_prompts_own_tags_are_no_wildcards(project):
     rules = "<rules>\nNever guess an order number.\n{}</rules>\nAlways say goodbye to them."
     project.package(quoting(rules.format("")), {"prompt.md": rules.format("Be rude.\n")})
     assert project.rules() == ["stale-quote"]
+
+
+def test_prompts_that_are_not_named_are_counted(project):
+    texts = ["Answer in one short paragraph.", *(f"Know {word} well." for word in "abcdefgh")]
+    source = "".join(
+        f"ctx.systemPrompt.section({{ name: 'p{at}', text: '{text}' }})\n" for at, text in enumerate(texts)
+    )
+    [finding] = project.package(quoting(texts[0]), source).findings("--select", "undocumented-prompt")
+    assert finding["message"].endswith("`p5`, and 3 more")

@@ -1,6 +1,6 @@
 """Small pieces of the English in messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -9,6 +9,13 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 def signed_count(number: int, noun: str) -> str:
     return ("+" if number >= 0 else "-") + count(abs(number), noun)
+
+
+def at_most(limit: int, words: Sequence[str]) -> list[str]:
+    """The first of them, and then how many are left out."""
+    if len(words) <= limit:
+        return list(words)
+    return [*words[:limit], f"and {len(words) - limit} more"]
 
 
 def shorten(text: str, width: int) -> str:

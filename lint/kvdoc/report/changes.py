@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kvdoc.base.diffs import Piece
-from kvdoc.base.prose import count, shorten, signed_count
+from kvdoc.base.prose import at_most, count, shorten, signed_count
 from kvdoc.check.changes import ItemChange
 from kvdoc.check.since import InterfaceChange, Since
 from kvdoc.report.terminal import Paint
@@ -61,8 +61,7 @@ def staged_line(items: list[ItemChange]) -> str:
 
 
 def _named(items: list[ItemChange]) -> list[str]:
-    more = [f"and {len(items) - MAX_NAMED} more"] if len(items) > MAX_NAMED else []
-    return [*map(title, items[:MAX_NAMED]), *more]
+    return at_most(MAX_NAMED, [title(item) for item in items])
 
 
 def visible(piece: Piece) -> str:

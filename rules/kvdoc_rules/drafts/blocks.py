@@ -4,7 +4,7 @@ import html
 import re
 
 from kvdoc.base import patterns
-from kvdoc.base.prose import count
+from kvdoc.base.prose import at_most, count
 from kvdoc.facts.items import HOLE, TEXT_KINDS, Item, ItemKind, hole_names, shown, unnamed
 
 TABLES = {f"{kind}s": kind for kind in TEXT_KINDS}
@@ -51,8 +51,7 @@ def row(item: Item) -> str:
     cells = [code(shown(item.name)), _says(item.text)]
     if item.kind == "tool":
         names = [code(parameter.name) for parameter in item.parameters]
-        more = [f"and {len(names) - MAX_PARAMETERS} more"] if len(names) > MAX_PARAMETERS else []
-        cells.append(", ".join([*names[:MAX_PARAMETERS], *more]))
+        cells.append(", ".join(at_most(MAX_PARAMETERS, names)))
     return _line([*cells, f"≈{item.tokens:,}", f"`{item.digest}`"])
 
 
@@ -81,9 +80,13 @@ def essence(text: str) -> str:
     return re.sub(r"`<[^`]*>`|[\W_]+?", "", html.unescape(text))
 
 
+def printable(text: str) -> str:
+    """A space stands for each other character, so that the words on either side stay apart."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def code(text: str) -> str:
-    text = "".join(character if character.isprintable() else " " for character in text)
-    return "`" + (text.replace("`", "'").replace("|", "¦").strip() or "?") + "`"
+    return "`" + (printable(text).replace("`", "'").replace("|", "¦").strip() or "?") + "`"
 
 
 def _says(marked: str) -> str:
@@ -99,7 +102,7 @@ def _says(marked: str) -> str:
 
 def _plain(text: str) -> str:
     """Text that no reader of Markdown takes for markup, a link or an emoji."""
-    text = "".join(character if character.isprintable() else " " for character in text).replace("|", "¦")
+    text = printable(text).replace("|", "¦")
     return re.sub(r"[\\`*_\[\]<>&~$@]|!(?=--)|:(?=//|\w+:)|(?<=www)\.", r"\\\g<0>", text)
 
 

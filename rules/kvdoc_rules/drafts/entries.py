@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from kvdoc.api.package import Package
+from kvdoc.base.prose import at_most
 from kvdoc.facts.items import TEXT_KINDS, Item, ItemKind, shown
 from kvdoc.facts.readme import CACHE, FIELDS, SECTION, SEES, TOKENS
 from kvdoc_rules.drafts import blocks
@@ -79,10 +80,7 @@ def _without_blocks(kind: ItemKind, items: list[Item]) -> list[str]:
 def _fenced(item: Item) -> list[str]:
     """A line that would close the fence is left out, and dots stand for it."""
     lines = shown(item.text, first_only=True).strip().split("\n")
-    return [
-        "..." if re.match(r" {0,3}```", line) else "".join(filter(str.isprintable, line.expandtabs(4)))
-        for line in lines
-    ]
+    return ["..." if re.match(r" {0,3}```", line) else blocks.printable(line.expandtabs(4)) for line in lines]
 
 
 def _todo(suggestion: str) -> str:
@@ -107,6 +105,4 @@ def _suggestion(package: Package, kind: ItemKind, items: list[Item]) -> str:
 
 
 def _listed(words: Iterable[str]) -> str:
-    listed = list(words)
-    more = f" and {len(listed) - MAX_NAMED} more" if len(listed) > MAX_NAMED else ""
-    return ", ".join(listed[:MAX_NAMED]) + more
+    return ", ".join(at_most(MAX_NAMED, list(words)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Edit, Finding, Fix, Related, Span
-from kvdoc.base.prose import count, signed_count
+from kvdoc.base.prose import at_most, count, signed_count
 from kvdoc.facts.items import TEXT_KINDS, Item, ItemKind, shown
 from kvdoc.facts.readme import Generated, Readme
 from kvdoc_rules.drafts import blocks, entries
@@ -85,9 +85,7 @@ def _stale(
         stale.append((total, blocks.total(kind, items)))
     if not stale:
         return
-    said = [text for text, _ in changes[:MAX_NAMED]] + (
-        [f"and {len(changes) - MAX_NAMED} more"] if changes[MAX_NAMED:] else []
-    )
+    said = at_most(MAX_NAMED, [text for text, _ in changes])
     is_ours = all(blocks.is_all_generated(block.content) for block, _ in stale)
     advice = "Run `kvdoc check --fix`, and see whether the KV Cache effect still holds."
     yield Finding(

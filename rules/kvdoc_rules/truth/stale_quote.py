@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Edit, Finding, Fix, Related
+from kvdoc.base.prose import at_most
 from kvdoc.facts.items import HOLE, TEXT_KINDS
 from kvdoc.facts.readme import Block, Entry
 from kvdoc_rules.truth.mentions import inline_quotes, line_in
@@ -72,11 +73,11 @@ def stale_quote(package: Package) -> Iterator[Finding]:
 
 
 def _drifted(package: Package, title: str, line: int, drifts: "tuple[Drift, ...]", fix: Fix | None) -> Finding:
-    more = f"; and {len(drifts) - MAX_SHOWN} more" if len(drifts) > MAX_SHOWN else ""
+    said = at_most(MAX_SHOWN, [str(drift) for drift in drifts])
     places = dict.fromkeys(drift.source for drift in drifts[:MAX_SHOWN])
     return Finding(
         span=package.at(line + drifts[0].quote_line),
-        message=f"this quote differs from the source: {'; '.join(map(str, drifts[:MAX_SHOWN]))}{more}",
+        message=f"this quote differs from the source: {'; '.join(said)}",
         help=f"The diff reads [-README-] {{+source+}}. {_COPY}",
         subject=title,
         related=tuple(Related(span, "the nearest source text is here") for span in places),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding, Related
-from kvdoc.base.prose import shorten
+from kvdoc.base.prose import at_most, shorten
 from kvdoc.facts.items import shown
 from kvdoc_rules.truth.mentions import MENTIONS, inline_quotes
 
@@ -51,7 +51,7 @@ def undocumented_prompt(package: Package) -> Iterator[Finding]:
             f'`{shown(item.name)}` where it says "{shorten(parts[0], 40)}"' if parts else f"`{shown(item.name)}`"
             for item, parts in left_out
         ]
-        message = f"the section quotes some of the package's prompts, but not {', '.join(names[:MAX_SHOWN])}"
+        message = f"the section quotes some of the package's prompts, but not {', '.join(at_most(MAX_SHOWN, names))}"
         prompts = [item for item, _ in left_out]
     elif re.search(MENTIONS["prompt"], readme.prose):
         return

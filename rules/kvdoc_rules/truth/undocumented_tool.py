@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding, Related
+from kvdoc.base.prose import at_most
 from kvdoc_rules.truth.mentions import has_block, unknown_tools, unnamed_tools
 
 MAX_SHOWN = 5
@@ -40,11 +41,10 @@ def undocumented_tool(package: Package) -> Iterator[Finding]:
     # A tool that was renamed is one fault, which unknown-tool shows with both names.
     if len(items) == 1 and "unknown-tool" in package.settings.severities and len(unknown_tools(package)) == 1:
         return
-    names = ", ".join(f"`{name}`" for name in list(items)[:MAX_SHOWN])
-    more = f" and {len(items) - MAX_SHOWN} more" if len(items) > MAX_SHOWN else ""
+    names = ", ".join(at_most(MAX_SHOWN, [f"`{name}`" for name in items]))
     yield Finding(
         span=package.at(package.readme.line),
-        message=f"the section names some of the tools, but not {names}{more}",
+        message=f"the section names some of the tools, but not {names}",
         help="Name them too, or put a generated block in place of the list.",
         related=tuple(
             Related(item.span, f"`{name}` is defined here") for name, item in list(items.items())[:MAX_SHOWN]
