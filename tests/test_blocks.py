@@ -210,6 +210,13 @@ def test_a_strict_draft_keeps_words_apart(project, space):
     assert "Answer in at most 10 words." in project.read() and project.rules() == []
 
 
+def test_under_strict_blocks_are_checked_only_on_request(project):
+    answered(project.package("# a\n", FIND)).package(None, FIND.replace("Never", "Do not"))
+    assert "off under `strict`" in project.run("explain", "stale-inventory").out
+    assert "stale-inventory" not in project.rules("--preset", "strict")
+    assert project.rules("--preset", "strict", "--select", "stale-inventory") == ["stale-inventory"]
+
+
 def test_strict_drafts_without_blocks(project):
     answered(project.package("# a\n", FIND + PROMPT).config("preset: strict"))
     assert project.findings() == [] and "kvdoc:" not in project.read()

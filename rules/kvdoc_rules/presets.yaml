@@ -36,6 +36,8 @@ strict:
   strict: true
   rules:
     <<: *recommended
+    # The exact form has no generated blocks.
+    stale-inventory: "off"
     noncanonical-heading: error
     field-order: error
     exempt-with-section: error

@@ -21,7 +21,7 @@ def stale_inventory(package: Package) -> Iterator[Finding]:
 
     The block is the package's statement of what the model sees, so any change to that must show in it. `--fix` rewrites
     the block and nothing else. A README that has a block also needs one for each other kind of item, unless an entry
-    that is written by hand covers that kind.
+    that is written by hand covers that kind. Under `strict`, a block is stray content.
 
     With `src/index.ts`:
 
@@ -43,8 +43,8 @@ def stale_inventory(package: Package) -> Iterator[Finding]:
         ≈16 tokens for 1 tool.
         <!-- kvdoc:end -->
     """
-    # Under `strict` a block is stray content. And with part of the source not checked out, nothing is sure.
-    if package.settings.strict or not package.layout.readme or package.is_partial:
+    # With part of the source not checked out, nothing is sure.
+    if not package.layout.readme or package.is_partial:
         return
     for path, readme in {package.layout.readme: package.readme, **package.translations}.items():
         yield from _faulty_markers(path, readme)
