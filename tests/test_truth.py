@@ -104,3 +104,20 @@ def test_prompts_that_are_not_named_are_counted(project):
     )
     [finding] = project.package(quoting(texts[0]), source).findings("--select", "undocumented-prompt")
     assert finding["message"].endswith("`p5`, and 3 more")
+
+
+@pytest.mark.parametrize(
+    ("sees", "denied"),
+    [
+        ("This package adds no prompt.", ["prompt"]),
+        ("The `lookup` tool. It adds no prompt.", ["prompt"]),
+        ("One line on tone. It adds no tools.", ["tool"]),
+        ("The `lookup` tool, and one line on tone. It adds no other prompt.", []),
+    ],
+)
+def test_a_denial_is_held_to_each_kind_that_the_source_has(project, sees, denied):
+    source = TOOL + "ctx.systemPrompt.section({ name: 'tone', text: 'Answer in one short paragraph.' })"
+    findings = project.package(FULL.replace("The `lookup` tool.", sees), source).findings(
+        "--select", "contradicted-none"
+    )
+    assert [finding["message"].split()[-1] for finding in findings] == denied

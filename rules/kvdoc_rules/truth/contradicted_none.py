@@ -34,12 +34,14 @@ def contradicted_none(package: Package) -> Iterator[Finding]:
 
         The `search` tool.
     """
-    proof = next((e for e in package.evidence if e.contradicts_none), None)
-    if proof and (claim := _claim(package) or _denial(package, proof.kind)):
-        span, says, advice = claim
-        message = f"{package.name} {says}, but its source defines a {proof.kind}"
-        advice += " If that code never reaches a model, list its file under `exclude`."
-        yield Finding(span=span, message=message, help=advice, subject=package.path, related=(shown(proof),))
+    proofs = {one.kind: one for one in reversed(package.evidence) if one.contradicts_none}
+    for proof in sorted(proofs.values(), key=package.evidence.index):
+        if claim := _claim(package) or _denial(package, proof.kind):
+            span, says, advice = claim
+            message = f"{package.name} {says}, but its source defines a {proof.kind}"
+            advice += " If that code never reaches a model, list its file under `exclude`."
+            yield Finding(span=span, message=message, help=advice, subject=package.path, related=(shown(proof),))
+            return
 
 
 def _denial(package: Package, kind: str) -> tuple[Span, str, str] | None:
@@ -48,7 +50,7 @@ def _denial(package: Package, kind: str) -> tuple[Span, str, str] | None:
     denial = (
         r"(?i)(?:^|\b(?:th(?:is|e) (?:package|plugin|module|library|crate)|it) (?:itself )?)"
         r"(?:(?:registers|defines|adds|has|contributes|exposes|provides|ships) no"
-        r"|does not (?:register|define|add|expose|provide) (?:any|a)) (?:[\w-]+,? ){0,4}?"
+        r"|does not (?:register|define|add|expose|provide) (?:any|a)) (?!other |further )(?:[\w-]+,? ){0,4}?"
         rf"{kind}s?\b(?![ -](?:call|result|output))"
     )
     blocks = list(hand_written(readme, SEES))
@@ -56,7 +58,8 @@ def _denial(package: Package, kind: str) -> tuple[Span, str, str] | None:
     if denying is None or readme.generated:
         return None
     others = " ".join(block.text for block in blocks if block is not denying)
-    if re.search(MENTIONS[kind], others) or any(f"`{name}`" in readme.prose for name in package.tool_names):
+    names = package.tool_names if kind == "tool" else ()
+    if re.search(MENTIONS[kind], others) or any(f"`{name}`" in readme.prose for name in names):
         return None
     return package.at(denying.line), f"says that it has no {kind}", "Describe what the model sees."
 
