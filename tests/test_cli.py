@@ -2,6 +2,7 @@ import functools
 import io
 import os
 import pty
+import re
 import signal
 import subprocess
 
@@ -9,7 +10,7 @@ import pytest
 
 from kvdoc.base.model import Figure
 from kvdoc.cli.app import run
-from project import FULL, KVDOC
+from project import FULL, KVDOC, PLAIN, TOOL
 
 WARNED = FULL.replace("Token effect", "token effect")
 
@@ -108,6 +109,20 @@ def test_an_ignore_is_unused_only_if_its_rule_ran(project):
 def test_an_ignore_is_read_in_any_letter_case(project, file, comment):
     project.package().write({f"packages/a/{file}": comment % "KVDOC: Ignore[field-order] x"})
     assert project.rules() == ["unused-ignore"]
+
+
+@pytest.mark.parametrize("file", ["app/[id]/route.ts", "app/it's, a/route.ts", "#a/route.ts", "route.ts"])
+def test_the_exclusion_that_explain_suggests_leaves_out_only_its_file(project, file):
+    project.write({"package.json": "{}", file: TOOL})
+    project.config(re.search(r"exclude: .*", project.run("explain", ".").out)[0])
+    project.write({"app/i/route.ts": TOOL.replace("lookup", "other")})
+    assert [item["name"] for item in project.shown(".")] == ["other"]
+
+
+def test_the_listing_that_explain_suggests_is_valid(project):
+    project.package("# a\n", PLAIN, name="[a]")
+    project.config(re.search(r"model-visible: .*", project.run("explain", "packages/[a]").out)[0])
+    assert project.statuses() == {"packages/[a]": "missing"}
 
 
 def test_gates_are_exact_and_percentages_round_down(project):

@@ -1,5 +1,6 @@
 """Why a package has its status."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -109,9 +110,21 @@ def overruling(path: str, evidence: Sequence[Evidence], *, is_exempt: bool, is_s
         # An exemption is itself an error while there is sure evidence against it.
         sure = list(dict.fromkeys(e.span.path for e in evidence if e.contradicts_none))
         if sure:
-            yield f"If this code never reaches a model, add to .kvdoc.yaml:  exclude: [{', '.join(sure[:MAX_LISTED])}]"
+            files = ", ".join(_as_yaml(_pattern_for(file)) for file in sure[:MAX_LISTED])
+            yield f"If this code never reaches a model, add to .kvdoc.yaml:  exclude: [{files}]"
         if not sure or len(evidence) > sum(e.span.path in sure for e in evidence):
-            yield f"{'Then' if sure else 'If the model never sees it,'} add:  exempt: {{{path}: the reason}}"
+            yield f"{'Then' if sure else 'If the model never sees it,'} add:  exempt: {{{_as_yaml(path)}: the reason}}"
     else:
-        yield f"If the model does see it, add to .kvdoc.yaml:  model-visible: [{path}]"
+        yield f"If the model does see it, add to .kvdoc.yaml:  model-visible: [{_as_yaml(path)}]"
         yield "To teach kvdoc your framework's API, add a pattern under `signals`."
+
+
+def _pattern_for(file: str) -> str:
+    """In gitignore's syntax, where a name with no slash would match in every folder."""
+    escaped = re.sub(r"[\\*?\[\]]|^[#!]", r"\\\g<0>", file)
+    return escaped if "/" in file else "/" + escaped
+
+
+def _as_yaml(text: str) -> str:
+    is_plain = re.fullmatch(r"\.|[A-Za-z/][\w./-]*", text) and text.lower() not in ("true", "false", "null")
+    return text if is_plain else "'" + text.replace("'", "''") + "'"
