@@ -279,3 +279,13 @@ def test_excerpts_end_at_the_same_word(project):
     rest = " clerk, and answer in two sentences at most, whatever it is that you are asked."
     [found] = trace(project, [body("u1", "Be a kind" + rest), body("u1 a1 u2", "Be a cheerful" + rest)])["breaks"]
     assert found["before"].replace("kind", "cheerful") == found["after"] and found["after"].endswith("…")
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [lambda value: {"tools": [tool("a", value)]}, lambda value: {"prompt_cache_key": value}],
+    ids=["tool", "parameter"],
+)
+def test_a_change_of_type_is_shown(project, fields):
+    [found] = trace(project, [body("u1", **fields("10")), body("u1 a1 u2", **fields(10))])["breaks"]
+    assert (found["before"], found["after"]) == ('"10"', "10")

@@ -78,7 +78,7 @@ def _parameter(old: Request, new: Request, section: int) -> Difference | None:
     before, after = old.parameters[section], new.parameters[section]
     for name in {**before, **after}:
         if before.get(name) != after.get(name):
-            shown = [_clip(_shown(values.get(name))) for values in (before, after)]
+            shown = _told_apart(before.get(name), after.get(name))
             offset = sum(new.sizes[:section])
             return Difference("parameter-changed", name, shown[0], shown[1], offset, position=(section, 0, 0))
     return None
@@ -118,6 +118,8 @@ def _inside(cause: str, where: str, old: Any, new: Any, offset: int) -> Differen
         elif secret:
             before, after = ("(absent)" if value is None else MASK for value in (old, new))
             return Difference(cause, where, before, after + ANOTHER_SECRET, offset)
+        elif type(old) is not type(new) and _shown(old) == _shown(new):
+            return Difference(cause, where, *_told_apart(old, new), offset)
         else:
             before, after = (value if isinstance(value, str) else _shown(value) for value in (old, new))
             return _between(cause, where, before, after, offset)
@@ -139,7 +141,7 @@ def _between(cause: str, where: str, old: str, new: str, offset: int) -> Differe
     # Both excerpts end at one place in what follows the change, so that their ends do not look like another.
     excess = max(len(old), len(new)) - left - EXCERPT
     ends = [len(text) - excess if 0 < excess <= tail else left + EXCERPT for text in (old, new)]
-    before, after = (_part(text, left, end) for text, end in zip((old, new), ends, strict=True))
+    before, after = (_clip(text, left, end) for text, end in zip((old, new), ends, strict=True))
     texts = []
     for text in (new, old):
         stop = min(len(text) - tail, start + OWNER_CONTEXT)
@@ -162,9 +164,13 @@ def _shown(value: Any) -> str:
     return masked_text(value) if isinstance(value, str) else encode(masked(value)).decode()
 
 
-def _part(text: str, start: int, end: int) -> str:
+def _told_apart(old: Any, new: Any) -> tuple[str, str]:
+    """Text is shown in its quotes where only they tell "10" from 10."""
+    before, after = _shown(old), _shown(new)
+    if before == after and type(old) is not type(new):
+        before, after = (encode(masked(value)).decode() for value in (old, new))
+    return _clip(before), _clip(after)
+
+
+def _clip(text: str, start: int = 0, end: int = EXCERPT) -> str:
     return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
-
-
-def _clip(text: str) -> str:
-    return text if len(text) <= EXCERPT else text[:EXCERPT] + "…"
