@@ -120,9 +120,9 @@ def test_the_exclusion_that_explain_suggests_leaves_out_only_its_file(project, f
 
 
 def test_the_listing_that_explain_suggests_is_valid(project):
-    project.package("# a\n", PLAIN, name="[a]")
-    project.config(re.search(r"model-visible: .*", project.run("explain", "packages/[a]").out)[0])
-    assert project.statuses() == {"packages/[a]": "missing"}
+    project.package("# a\n", PLAIN, name="a, b")
+    project.config(re.search(r"model-visible: .*", project.run("explain", "packages/a, b").out)[0])
+    assert project.statuses() == {"packages/a, b": "missing"}
 
 
 def test_gates_are_exact_and_percentages_round_down(project):

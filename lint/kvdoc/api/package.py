@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from kvdoc.base import paths
 from kvdoc.base.model import Edit, Evidence, Fix, Ignore, Known, Span, Status
-from kvdoc.base.settings import Settings
+from kvdoc.base.settings import Listing, listing_for
 from kvdoc.facts.items import HOLE, Item, ItemKind, unnamed
 from kvdoc.facts.languages import language_of
 from kvdoc.facts.linked import Flow, Linked
@@ -17,11 +17,11 @@ from kvdoc.facts.readme import Readme
 from kvdoc.facts.source import Data, Source
 from kvdoc.link.inventory import KIND_ORDER, inventory
 from kvdoc.link.program import Answers
-from kvdoc.link.results import Results
 from kvdoc.walker import files
 from kvdoc.walker.layout import Layout
 
 if TYPE_CHECKING:
+    from kvdoc.api.project import Project
     from kvdoc.api.quotes import Quotes
 
 
@@ -39,6 +39,7 @@ class Package:
         self.layout = layout
         self.path = layout.path
         self.settings = project.settings
+        self.flow_rules = project.flow_rules
         self._store = project.store
         self._project = project
         # What its verdict depends on besides its own files: these answers, and all source if a rule asked the project.
@@ -146,8 +147,8 @@ class Package:
         found = [one for linked in self.linked.values() for one in linked.evidence if self._ships(one.span)]
         # Several signals may match one line; the most telling speaks for it.
         found = list({(e.span.path, e.span.line, e.kind): e for e in sorted(found, key=_weight, reverse=True)}.values())
-        if pattern := paths.first_match(self.settings.model_visible, self.path):
-            found.append(Evidence(self.settings.model_visible[pattern].span, "config", "config", sure=False))
+        if listing := listing_for(self.path, self.settings.model_visible):
+            found.append(Evidence(listing.span, "config", "config", sure=False))
         return tuple(sorted(found, key=_weight))
 
     def _ships(self, span: Span) -> bool:
@@ -204,9 +205,8 @@ class Package:
         return Fix(self.layout.readme or paths.child(self.path, "README.md"), tuple(edits))
 
     @cached_property
-    def exemption(self) -> str | None:
-        """The key of `exempt` that covers this package."""
-        return paths.first_match(self.settings.exempt, self.path) if self.path else None
+    def exemption(self) -> Listing | None:
+        return self.settings.exemption_of(self.path) if self.path else None
 
     @cached_property
     def status(self) -> Status:
@@ -233,47 +233,3 @@ class Package:
 
 def _weight(evidence: Evidence) -> tuple[object, ...]:
     return not evidence.sure, not evidence.has_item, KIND_ORDER.index(evidence.kind), evidence.span
-
-
-class Project:
-    """What lies beyond one package."""
-
-    def __init__(self, results: Results, settings: Settings, rule_names: Iterable[str], sparse: set[str]) -> None:
-        self.results = results
-        self.layouts = results.program.layouts
-        self.store = results.program.store
-        self.settings = settings
-        self.rule_names = list(rule_names)
-        # The folders that a sparse checkout lacks files of.
-        self.sparse = sparse
-        # Those of the packages whose stored outcomes hold, which need not be linked again.
-        self.known_names: dict[str, Registered] = {}
-
-    def package(self, path: str) -> Package:
-        return Package(self.layouts[path], self)
-
-    def packages(self) -> Iterator[Package]:
-        return map(self.package, self.layouts)
-
-    @cached_property
-    def tools(self) -> set[str]:
-        return set(self.settings.tools).union(*(names.tools for names in self._names))
-
-    @cached_property
-    def variables(self) -> set[str]:
-        return set(self.settings.prompt_variables).union(*(names.variables for names in self._names))
-
-    @cached_property
-    def loaded(self) -> set[str]:
-        """The files that are no package's source, but that some package's tools or variables may come from."""
-        read = {path for names in self._names for path in names.sources}
-        return read.difference(*(layout.files for layout in self.layouts.values()))
-
-    @cached_property
-    def _names(self) -> list[Registered]:
-        return [self.known_names.get(path) or self.package(path).names for path in self.layouts]
-
-    @cached_property
-    def catalog(self) -> Readme | None:
-        path = self.settings.tool_catalog
-        return self.store.readme(path) if path and path in self.store.tree.ids else None

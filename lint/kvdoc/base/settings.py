@@ -45,4 +45,10 @@ class Settings(Struct, frozen=True):
     ignored: tuple[str, ...] = ()
 
     def exemption_of(self, package: str) -> Listing | None:
-        return self.exempt.get(paths.first_match(self.exempt, package) or "")
+        return listing_for(package, self.exempt)
+
+
+def listing_for(package: str, listed: dict[str, Listing]) -> Listing | None:
+    """The entry that covers a package, in one of the config's lists."""
+    pattern = paths.first_match(listed, package)
+    return listed[pattern] if pattern else None

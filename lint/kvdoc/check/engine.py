@@ -6,7 +6,8 @@ from functools import cached_property
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from kvdoc.api.package import Package, Project
+from kvdoc.api.package import Package
+from kvdoc.api.project import Project
 from kvdoc.api.rule import Rule, Ruleset
 from kvdoc.base import log, paths
 from kvdoc.base.cache import Cache, digest
@@ -193,9 +194,9 @@ class Analysis:
         settings = self.settings
         for ignore in settings.ignores:
             rule = self.ruleset.rules.get(ignore.rule)
-            keys = [key for key, listing in settings.exempt.items() if listing.span.line - ignore.line in (0, 1)]
-            is_about_package = bool(keys) and rule is not None and rule.reach != "outside"
-            if package.exemption == keys[0] if is_about_package else not package.path:
+            listings = [listing for listing in settings.exempt.values() if listing.span.line - ignore.line in (0, 1)]
+            is_about_package = bool(listings) and rule is not None and rule.reach != "outside"
+            if package.exemption == listings[0] if is_about_package else not package.path:
                 yield settings.path, ignore
 
     def run(self, rule: Rule, package: Package) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 from yaml import MappingNode, Node, SequenceNode
 
 from kvdoc.base.encoding import Unreadable
-from kvdoc.base.prose import nearest, shorten
+from kvdoc.base.prose import did_you_mean, shorten
 from kvdoc.base.yaml_nodes import line_of, pairs, plain
 from kvdoc.config.schema import Schema
 
@@ -62,5 +62,4 @@ def _validate_mapping(node: MappingNode, schema: Schema, name: str) -> None:
 
 
 def _advice(word: str, choices: list[str]) -> str:
-    match = nearest(word, choices) or nearest(word.lower(), choices)
-    return f"; did you mean `{match}`?" if match else f". Use one of: {', '.join(choices)}."
+    return did_you_mean(word, choices) or did_you_mean(word.lower(), choices) or f". Use one of: {', '.join(choices)}."

@@ -211,6 +211,11 @@ class Readme(Struct, array_like=True, gc=False):
         return any(field.filled for field in self.fields(CACHE))
 
 
+def cells(row: str) -> list[str]:
+    """Those of a table's row."""
+    return [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|"))]
+
+
 def slug(title: str) -> str:
     """The fragment that links to a heading."""
     return "-".join(re.sub(r"[^\w -]", "", title.lower()).split())

@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter
-from functools import lru_cache
 from typing import Any
 
 from markupsafe import Markup
@@ -14,6 +13,7 @@ from kvdoc.check.result import Result
 from kvdoc.report import changes, details
 from kvdoc.report.coverage import METRICS, by_folder, figures, not_read, the_rest
 from kvdoc.report.json import dumps
+from kvdoc.report.lines import line_reader
 from kvdoc.report.package_page import MAX_LISTED, STATUSES, overruling
 from kvdoc.report.page import render_page
 from kvdoc.walker.manifests import import_name
@@ -55,7 +55,7 @@ def render(result: Result) -> str:
 def _about(analysis: Analysis, outcome: Outcome) -> dict[str, Any]:
     """What `explain` says of a package, and its section as it is written."""
     layout, settings = analysis.found.layouts[outcome.path], analysis.settings
-    lines = lru_cache(4)(lambda path: analysis.tree.text(path).split("\n") if path in analysis.tree.ids else [])
+    line_at = line_reader(analysis.tree)
     exemption = settings.exemption_of(outcome.path)
     is_strict = analysis.project.package(outcome.path).is_strict
     return {
@@ -67,7 +67,7 @@ def _about(analysis: Analysis, outcome: Outcome) -> dict[str, Any]:
                 "line": one.span.line,
                 "meaning": one.meaning,
                 "sure": one.sure,
-                "code": shorten("".join(lines(one.span.path)[one.span.line - 1 : one.span.line]), LINE_WIDTH),
+                "code": shorten(line_at(one.span), LINE_WIDTH) if one.span.path in analysis.tree.ids else "",
             }
             for one in outcome.evidence[:MAX_LISTED]
         ],

@@ -1,7 +1,6 @@
 """SARIF 2.1.0, for code scanning."""
 
 import re
-from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 
@@ -10,6 +9,7 @@ from kvdoc.base.model import Finding, Span
 from kvdoc.check.result import Result
 from kvdoc.report.ci import fingerprinted, one_line, top_prefix
 from kvdoc.report.json import dumps
+from kvdoc.report.lines import line_reader
 from kvdoc.report.rule_page import page, paragraphs
 from kvdoc.report.terminal import safe
 
@@ -32,10 +32,10 @@ def render(result: Result) -> str:
             for rule in rules
         ],
     }
-    lines = lru_cache(8)(lambda path: result.analysis.tree.text(path).split("\n"))
+    line_at = line_reader(result.analysis.tree)
 
     def location(span: Span) -> dict[str, Any]:
-        width = len("".join(lines(span.path)[span.line - 1 : span.line]))
+        width = len(line_at(span))
         region = {"startLine": span.line, "startColumn": span.column}
         region |= {"endLine": span.end_line or span.line, "endColumn": span.end_column or max(width + 1, span.column)}
         uri = quote(top_prefix(result) + span.path)

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterator
-from functools import lru_cache
 
 from kvdoc.base.model import Finding, Span
 from kvdoc.base.prose import count
 from kvdoc.base.settings import BASELINE_NAME
 from kvdoc.check.result import Result
+from kvdoc.report.lines import line_reader
 from kvdoc.report.terminal import Paint
 from kvdoc.walker.tree import Tree
 
@@ -21,13 +21,13 @@ class Places:
         self._root = tree.root
         self._at_root = os.getcwd() == tree.root
         self._paint = paint
-        self._lines = lru_cache(8)(lambda path: tree.text(path).split("\n"))
+        self._line_at = line_reader(tree)
 
     def line(self, span: Span) -> str:
         return f"{span.path if self._at_root else os.path.relpath(os.path.join(self._root, span.path))}:{span.line}"
 
     def excerpt(self, span: Span) -> Iterator[str]:
-        line = "".join(self._lines(span.path)[span.line - 1 : span.line])
+        line = self._line_at(span)
         start = span.column - 41 if span.column > EXCERPT_WIDTH - 40 else 0
         if shown := line[start : start + EXCERPT_WIDTH].strip():
             if start:

@@ -5,8 +5,6 @@ from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding, Span
 from kvdoc.base.prose import did_you_mean
 
-FLOW_RULES = ("volatile-prefix", "unstable-tool-order", "sliding-window", "rewritten-history", "flattened-roles")
-
 
 @rule("unused-ignore", "everywhere", last=True)
 def unused_ignore(package: Package) -> Iterator[Finding]:
@@ -25,7 +23,7 @@ def unused_ignore(package: Package) -> Iterator[Finding]:
     """
     for path, ignore in package.idle_ignores:
         span = Span(path, ignore.line, ignore.column)
-        if ignore.rule in FLOW_RULES and _is_on_a_path(package, span):
+        if ignore.rule in package.flow_rules and _is_on_a_path(package, span):
             continue
         if ignore.rule in package.settings.severities:
             advice = "Remove the comment, or move it to the line above the finding."

@@ -71,10 +71,6 @@ def is_all_generated(content: list[str]) -> bool:
     )
 
 
-def cells_of(line: str) -> list[str]:
-    return [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
-
-
 def essence(text: str) -> str:
     """What no formatter changes: the letters and digits. The names of holes are not the model's to see."""
     return re.sub(r"`<[^`]*>`|[\W_]+?", "", html.unescape(text))

@@ -9,6 +9,7 @@ from kvdoc_rules.drafts import entries
 from kvdoc_rules.evidence import why_visible
 from kvdoc_rules.readme.near_miss import near_miss
 from kvdoc_rules.readme.scaffold import padded
+from kvdoc_rules.readme.unclosed import hidden_by
 
 
 def _outline(package: Package, entry: Entry | None, names: list[str]) -> Iterator[Edit]:
@@ -81,9 +82,8 @@ def _lacking(package: Package, entry: Entry | None, names: list[str]) -> Iterato
     advice, fixable = f"Add {wanted}; `kvdoc check --fix` writes the outline.", readme.unclosed is None
     related = why_visible(package) if len(names) > 1 else ()
     if readme.unclosed and readme.hides_section and readme.unclosed.line >= line:
-        what = "code fence" if readme.unclosed.kind == "fence" else "comment"
-        message += f": an unclosed {what} hides it"
-        line, advice = readme.unclosed.line, f"Close the {what} that opens here."
+        cause, advice = hidden_by(readme.unclosed, "it")
+        line, message = readme.unclosed.line, f"{message}: {cause}"
     elif miss := next(((*found, name) for name in names if (found := near_miss(name, blocks))), None):
         message += f': found "{miss[1]}", did you mean "{miss[2]}"?'
         line, advice, fixable = miss[0].line, "Correct it, or add it under `aliases` in .kvdoc.yaml.", False

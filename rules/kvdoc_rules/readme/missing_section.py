@@ -8,6 +8,7 @@ from kvdoc_rules.drafts import entries
 from kvdoc_rules.evidence import why_visible
 from kvdoc_rules.readme.near_miss import near_miss
 from kvdoc_rules.readme.scaffold import padded, place_for_section
+from kvdoc_rules.readme.unclosed import hidden_by
 
 
 def _new_section(package: Package) -> Iterator[Edit]:
@@ -50,9 +51,8 @@ def missing_section(package: Package) -> Iterator[Finding]:
     message = f"{package.name} {why} no Model Experience section"
     advice = "Add `## Model Experience` with its three fields; `kvdoc check --fix` drafts it from the source."
     if readme.unclosed and readme.hides_section:
-        what = "code fence" if readme.unclosed.kind == "fence" else "comment"
         line, fixable = readme.unclosed.line, False
-        message, advice = f"an unclosed {what} hides the Model Experience section", f"Close the {what} that opens here."
+        message, advice = hidden_by(readme.unclosed, "the Model Experience section")
     elif miss := near_miss(SECTION, readme.outline):
         line, fixable = miss[0].line, False
         message = f'no Model Experience section: found "{miss[1]}", did you mean "{SECTION}"?'

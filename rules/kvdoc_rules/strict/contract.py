@@ -4,18 +4,15 @@ import posixpath
 import re
 
 from kvdoc.api.package import Package
-from kvdoc.base import paths
 from kvdoc.base.ignores import DIRECTIVE
-from kvdoc.base.settings import Listing
+from kvdoc.base.settings import Listing, listing_for
 from kvdoc.facts.readme import Block, Entry, Field
 
 OPENINGS = {"none": "None, as ", "indirect": "Indirectly, through "}
 
 
 def short_form_listing(package: Package) -> Listing | None:
-    listed = package.settings.short_form
-    key = paths.first_match(listed, package.path)
-    return listed[key] if key else None
+    return listing_for(package.path, package.settings.short_form)
 
 
 def full_entries(package: Package) -> list[Entry]:

@@ -29,5 +29,5 @@ def exempt_with_section(package: Package) -> Iterator[Finding]:
             span=package.at(section.line),
             message=f"{package.name} is exempt, but has a Model Experience section",
             help="Remove the section, or the exemption.",
-            related=(Related(package.settings.exempt[package.exemption].span, "it is exempted here"),),
+            related=(Related(package.exemption.span, "it is exempted here"),),
         )

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
-from kvdoc.base.model import Finding, Span
+from kvdoc.base.model import Evidence, Finding, Span
 from kvdoc.facts.readme import SEES
 from kvdoc_rules.evidence import shown
 from kvdoc_rules.truth.mentions import MENTIONS, hand_written
@@ -34,8 +34,11 @@ def contradicted_none(package: Package) -> Iterator[Finding]:
 
         The `search` tool.
     """
-    proofs = {one.kind: one for one in reversed(package.evidence) if one.contradicts_none}
-    for proof in sorted(proofs.values(), key=package.evidence.index):
+    proofs: dict[str, Evidence] = {}
+    for evidence in package.evidence:
+        if evidence.contradicts_none:
+            proofs.setdefault(evidence.kind, evidence)
+    for proof in proofs.values():
         if claim := _claim(package) or _denial(package, proof.kind):
             span, says, advice = claim
             message = f"{package.name} {says}, but its source defines a {proof.kind}"
@@ -67,8 +70,7 @@ def _denial(package: Package, kind: str) -> tuple[Span, str, str] | None:
 def _claim(package: Package) -> tuple[Span, str, str] | None:
     readme = package.readme
     if package.exemption:
-        span = package.settings.exempt[package.exemption].span
-        return span, "is exempt", "Remove the exemption, and add the section to its README."
+        return package.exemption.span, "is exempt", "Remove the exemption, and add the section to its README."
     advice = "Replace it with an entry that describes what the model sees."
     if readme.short_form == "none" and readme.statement:
         return package.at(readme.statement.line), 'says "None"', advice

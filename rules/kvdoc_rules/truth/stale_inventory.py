@@ -7,7 +7,7 @@ from kvdoc.api.rule import rule
 from kvdoc.base.model import Edit, Finding, Fix, Related, Span
 from kvdoc.base.prose import at_most, count, signed_count
 from kvdoc.facts.items import TEXT_KINDS, Item, ItemKind, shown
-from kvdoc.facts.readme import Generated, Readme
+from kvdoc.facts.readme import Generated, Readme, cells
 from kvdoc_rules.drafts import blocks, entries
 from kvdoc_rules.readme.scaffold import padded
 from kvdoc_rules.truth.mentions import MENTIONS
@@ -103,19 +103,19 @@ def _stale(
 def _changes(kind: ItemKind, rows: list[str], items: list[Item]) -> list[tuple[str, Item | None]]:
     def key(row: str) -> str:
         # Only a tool's name is the model's to see.
-        return blocks.essence(row if kind == "tool" else "".join(blocks.cells_of(row)[1:]))
+        return blocks.essence(row if kind == "tool" else "".join(cells(row)[1:]))
 
     unmatched = Counter(map(key, rows))
     new = []
     for item in items:
         unmatched[own := key(blocks.row(item))] -= 1
         new += [item] if unmatched[own] < 0 else []
-    old = [blocks.cells_of(row) for row in rows if unmatched[key(row)] > 0]
+    old = [cells(row) for row in rows if unmatched[key(row)] > 0]
     changes: list[tuple[str, Item | None]] = []
     for item in new:
-        cells = blocks.cells_of(blocks.row(item))
-        same = [row for row in old if row[0] == cells[0]] or [row for row in old if row[1:2] == cells[1:2] != [""]]
-        changes.append((_how(same[0], cells) if same else f"{cells[0]} is new", item))
+        now = cells(blocks.row(item))
+        same = [row for row in old if row[0] == now[0]] or [row for row in old if row[1:2] == now[1:2] != [""]]
+        changes.append((_how(same[0], now) if same else f"{now[0]} is new", item))
         old = [row for row in old if not same or row is not same[0]]
     return changes + [(f"{row[0]} is gone", None) for row in old]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kvdoc.base import patterns
-from kvdoc.facts.readme import SECTION, Block, Markup
+from kvdoc.facts.readme import SECTION, Block, Markup, cells
 from kvdoc.read.readme.names import Names
 
 COMMENT = patterns.lazy(r"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -44,10 +44,6 @@ def with_labels(blocks: list[Block], lines: list[str], names: Names) -> list[Blo
 
 def without_markup(text: str) -> str:
     return TAG.sub("", COMMENT.sub("", text))
-
-
-def cells(row: str) -> list[str]:
-    return [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|"))]
 
 
 def _piece(whole: Block, line: int, text: str) -> Block:

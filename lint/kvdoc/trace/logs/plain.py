@@ -7,13 +7,14 @@ from msgspec import Raw, json
 from kvdoc.trace.call import Call, member
 from kvdoc.trace.logs.values import http_call
 
+BODY_KEYS = ("request", "body", "requestBody")
 Fields = dict[str, Raw]
 shallow = json.Decoder(Fields).decode
 
 
 def call(record: bytes, fields: Fields) -> Call:
     body, request = record, fields
-    for key in ("request", "body", "requestBody"):
+    for key in BODY_KEYS:
         if key in request and "messages" not in request:
             body = _unquoted(request[key])
             if key == "request" and body[:1] == b"{":

@@ -9,7 +9,7 @@ from kvdoc.trace.logs import bedrock, cassette, har, langfuse, langsmith, litell
 
 _READERS = (cassette, har, bedrock, litellm, langsmith, spans, langfuse)
 # A record with a body of its own is plain, whatever else it has.
-_BODIES = ("request", "body", "requestBody", "messages", "contents")
+_BODIES = (*plain.BODY_KEYS, "messages", "contents")
 # An export, or a page of an API's answer, has its records under one of these.
 _LISTS = ("requests", "spans", "runs", "data")
 _items = json.Decoder(list[Raw]).decode

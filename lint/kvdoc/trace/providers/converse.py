@@ -34,9 +34,6 @@ class Converse(Provider):
         cached = counts.get("cacheReadInputTokens", 0)
         return Usage(cached, counts["inputTokens"] + cached + counts.get("cacheWriteInputTokens", 0))
 
-    def minimum(self, model: str) -> int:
-        return claude.minimum(model) if claude.is_claude(model) else 1024
-
     def caching(self, body: RequestBody, *, has_marks: bool) -> Caching:
         # Many of Bedrock's other models take no cache point at all.
         return "marked" if body.verbatim and (has_marks or claude.is_claude(body.model)) else "unknown"

@@ -1,11 +1,11 @@
 """DeepSeek, which takes OpenAI's bodies. It routes by no key, and caches from a far shorter prefix."""
 
-from kvdoc.trace.providers.openai import Chat, Responses
+from kvdoc.trace.providers.openai import CHAT_PARAMETERS, RESPONSES_PARAMETERS, Chat, Responses
 from kvdoc.trace.providers.provider import HOUR, RequestBody
 
 
 class DeepSeek(Chat):
-    parameters: tuple[str, ...] = ("parallel_tool_calls", "response_format", "reasoning_effort", "verbosity")
+    parameters: tuple[str, ...] = CHAT_PARAMETERS
     lifetime = 72 * HOUR
 
     def understands(self, body: RequestBody) -> bool:
@@ -16,4 +16,4 @@ class DeepSeek(Chat):
 
 
 class DeepSeekResponses(DeepSeek, Responses):
-    parameters = ("parallel_tool_calls", "text.format", "reasoning.effort", "text.verbosity")
+    parameters = RESPONSES_PARAMETERS

@@ -6,12 +6,14 @@ from kvdoc.trace.call import Counts, Usage, member
 from kvdoc.trace.providers import claude
 from kvdoc.trace.providers.provider import Caching, Provider, RequestBody
 
+CHAT_PARAMETERS = ("parallel_tool_calls", "response_format", "reasoning_effort", "verbosity")
+RESPONSES_PARAMETERS = ("parallel_tool_calls", "text.format", "reasoning.effort", "text.verbosity")
 _ROUTING = ("prompt_cache_key", "service_tier")
 
 
 class Chat(Provider):
     tool_fields = ("tools", "functions")
-    parameters: tuple[str, ...] = ("parallel_tool_calls", "response_format", "reasoning_effort", "verbosity", *_ROUTING)
+    parameters: tuple[str, ...] = (*CHAT_PARAMETERS, *_ROUTING)
     marker = "prompt_cache_breakpoint"
 
     def understands(self, body: RequestBody) -> bool:
@@ -20,9 +22,6 @@ class Chat(Provider):
     def usage(self, counts: Counts) -> Usage:
         cached = member(counts, "prompt_cache_hit_tokens", "cached_tokens", "cache_read_input_tokens")
         return Usage(cached, member(counts, "prompt_tokens", "input_tokens"))
-
-    def minimum(self, model: str) -> int:
-        return claude.minimum(model) if claude.is_claude(model) else 1024
 
     def caching(self, body: RequestBody, *, has_marks: bool) -> Caching:
         # A gateway passes Claude's markers on, and may add its own. OpenRouter adds none.
@@ -39,13 +38,7 @@ class Chat(Provider):
 class Responses(Chat):
     list_name = "input"
     system_fields = ("instructions",)
-    parameters: tuple[str, ...] = (
-        "parallel_tool_calls",
-        "text.format",
-        "reasoning.effort",
-        "text.verbosity",
-        *_ROUTING,
-    )
+    parameters: tuple[str, ...] = (*RESPONSES_PARAMETERS, *_ROUTING)
     chain_fields = ("previous_response_id", "conversation")
 
     def understands(self, body: RequestBody) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from msgspec import Raw, json
 
 from kvdoc.trace.call import Counts, Usage, member
+from kvdoc.trace.providers import claude
 
 # A `marked` request is cached only up to its breakpoints. Where a log may have dropped those, it is `unknown`.
 Caching = Literal["automatic", "marked", "unknown"]
@@ -58,7 +59,7 @@ class Provider(ABC):
 
     def minimum(self, model: str) -> int:
         """The fewest tokens that it caches."""
-        return 1024
+        return claude.minimum(model) if claude.is_claude(model) else 1024
 
     def caching(self, body: RequestBody, *, has_marks: bool) -> Caching:
         return "automatic"
