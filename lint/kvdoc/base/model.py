@@ -73,6 +73,11 @@ class Finding(Struct, frozen=True, array_like=True, kw_only=True):
         return self.fix is not None
 
     @property
+    def help_with_legend(self) -> str:
+        """For a format that has only the message in which to show the differences."""
+        return f"The diff reads [-README-] {{+source+}}. {self.help}" if self.differences else self.help
+
+    @property
     def identity(self) -> tuple[str, str, str]:
         return self.span.path, self.rule, self.subject
 

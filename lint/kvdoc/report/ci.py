@@ -17,11 +17,11 @@ def top_prefix(result: Result) -> str:
 
 def full_text(finding: Finding) -> str:
     notes = [f"{related.span}: {related.note}" for related in finding.related]
-    return "\n".join(map(safe, [finding.message, *notes, finding.help]))
+    return "\n".join(map(safe, [finding.message, *notes, finding.help_with_legend]))
 
 
 def one_line(finding: Finding) -> str:
-    return safe(f"{finding.message.rstrip('?.')}. {finding.help}")
+    return safe(f"{finding.message.rstrip('?.')}. {finding.help_with_legend}")
 
 
 def fingerprinted(findings: list[Finding]) -> Iterator[tuple[Finding, str]]:

@@ -53,7 +53,7 @@ def finding_lines(finding: Finding, places: Places, paint: Paint) -> Iterator[st
     for related in finding.related:
         yield f"  {paint('note:', 'note')} {paint(f'{places.line(related.span)}: {related.note}')}"
         yield from places.excerpt(related.span)
-    yield f"  {paint('help:', 'note')} {paint(finding.help)}"
+    yield f"  {paint('help:', 'note')} {paint(finding.help_with_legend)}"
 
 
 def summary(result: Result, paint: Paint) -> Iterator[str]:

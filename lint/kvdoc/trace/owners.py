@@ -22,6 +22,9 @@ from kvdoc.trace.request import Request, tool_name
 
 # Past this many distinct sets of tools and system prompt, a new one is left out of the shares.
 MAX_HEADS = 200
+# Words by which a README's entry is known to be about a part of a request, the most telling first.
+Topic = tuple[str, ...]
+_TOOLS, _SYSTEM, _MESSAGES = ("tool", "schema"), ("system", "prompt"), ("message",)
 _NOT_TEXT = {
     "parameter-changed": "a parameter is no package's text",
     "not-cached": "whatever builds the request sets its breakpoints",
@@ -64,7 +67,7 @@ class ProjectOwners(Owners):
         self._found: dict[object, Owner] = {}
         self._heads: dict[int, Counter[str | None]] = {}
         self._sizes: Counter[str | None] = Counter()
-        self._topics: dict[str, str] = {}
+        self._topics: dict[str, Topic] = {}
 
     def of(self, difference: Difference) -> Owner:
         if difference.cause in _NOT_TEXT:
@@ -73,7 +76,7 @@ class ProjectOwners(Owners):
         by_name = self._tool_holders(difference.tools[0]) if difference.tools else []
         by_item = self._text_holders(text, at) if len(by_name) != 1 else []
         if holders := by_item or by_name:
-            topic = f"`{difference.tools[0]}`|tool|schema" if difference.tools else _topic(difference)
+            topic = (f"`{difference.tools[0]}`", *_TOOLS) if difference.tools else _topic(difference)
             return self._one_of(holders, topic)
         key = tuple(tuple(phrases_in(*text).items()) for text in difference.texts)
         if key not in self._found:
@@ -101,14 +104,14 @@ class ProjectOwners(Owners):
             holders = self._tool_holders(tool_name(tool))
             holders = holders if len(holders) == 1 else self._text_holders(str(tool.get("description")), None)
             sizes[holders[0] if len(holders) == 1 else None] += size
-            self._topics.update(dict.fromkeys(holders, "tool|schema"))
+            self._topics.update(dict.fromkeys(holders, _TOOLS))
         text = request.system
         places = self._placer.places(text)
         rivals = Counter(place[:2] for place in places)
         holder_at: list[str | None] = [None] * len(text)
         for start, end, package in reversed(places):
             holder_at[start:end] = [package if rivals[start, end] == 1 else None] * (end - start)
-            self._topics[package] = "system|prompt"
+            self._topics[package] = _SYSTEM
         for holder, run in groupby(zip(holder_at, text, strict=True), key=itemgetter(0)):
             sizes[holder] += len("".join(map(itemgetter(1), run)).encode())
         return sizes
@@ -121,7 +124,7 @@ class ProjectOwners(Owners):
         places = [place for place in self._placer.places(text) if at is None or place.start <= at <= place.end]
         return [place.package for place in places if place[:2] == places[0][:2]]
 
-    def _one_of(self, holders: list[str], topic: str) -> Owner:
+    def _one_of(self, holders: list[str], topic: Topic) -> Owner:
         if len(paths := sorted(set(holders))) > 1:
             return Owner(None, reason=f"{' and '.join(paths[:2])} both have it")
         package = self._analysis.project.package(paths[0])
@@ -173,14 +176,14 @@ class ProjectOwners(Owners):
         return [(owner, spaced(text)) for path, text in owned if path and (owner := analysis.owner(path))]
 
 
-def _topic(difference: Difference) -> str:
-    return "system|prompt" if difference.cause == "system-changed" else "message|."
+def _topic(difference: Difference) -> Topic:
+    return _SYSTEM if difference.cause == "system-changed" else _MESSAGES
 
 
-def _entry_about(package: Package, words: str) -> Entry | None:
-    """The first entry that mentions the earliest of these alternatives."""
+def _entry_about(package: Package, topic: Topic) -> Entry | None:
+    """The first entry that mentions the most telling word, or else the first of all."""
     entries = package.readme.entries
-    for word in words.split("|"):
+    for word in topic:
         for entry in entries:
             if word.lower() in " ".join([entry.title, *(field.text for field in entry.fields[:1])]).lower():
                 return entry

@@ -78,7 +78,7 @@ def _drifted(package: Package, title: str, line: int, drifts: "tuple[Drift, ...]
     return Finding(
         span=package.at(line + drifts[0].quote_line),
         message=f"this quote differs from the source: {'; '.join(said)}",
-        help=f"The diff reads [-README-] {{+source+}}. {_COPY}",
+        help=_COPY,
         subject=title,
         related=tuple(Related(span, "the nearest source text is here") for span in places),
         fix=fix,

@@ -17,7 +17,7 @@ function drawPanel(p) {
     section("Findings", p.findings.map((f) => [
       findingSummary(f),
       f.related.map((related) => make("p", "soft", place(related), " ", withCode(related.note))),
-      make("p", "soft", withCode(f.help.replace("The diff reads [-README-] {+source+}. ", ""))),
+      make("p", "soft", withCode(f.help)),
     ])),
     section("What the source shows the model", [...p.items].sort((a, b) => b.tokens - a.tokens).map(drawItem)),
     section("What the README says", p.section ? [readme] : []),
