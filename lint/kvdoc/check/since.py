@@ -1,15 +1,18 @@
 """Compares the work tree with the merge base of a ref."""
 
 from collections import Counter
+from contextlib import closing
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from kvdoc.base.encoding import Unreadable
-from kvdoc.base.model import LACKING, Coverage, Outcome, Status, UserError
+from kvdoc.base.model import LACKING, Coverage, Finding, Outcome, Status, UserError
 from kvdoc.base.settings import CONFIG_NAME, Settings
+from kvdoc.check import baseline
 from kvdoc.check.changes import ItemChange, item_changes, renamed_packages
 from kvdoc.check.engine import Analysis
+from kvdoc.check.result import Result, conclude
 from kvdoc.config.load import choose_rules, settings_from
 from kvdoc.facts.readme import CACHE, Readme
 from kvdoc.walker.git import GitError
@@ -41,7 +44,40 @@ class Since(Struct):
     interface_changes: list[InterfaceChange]
 
 
-def compare(head: Analysis, tree: Tree, ref: str) -> tuple[Since, Analysis | None]:
+def narrowed(result: Result, ref: str, *, uses_baseline: bool) -> Result:
+    """Keeps the packages that changed since the ref, and the findings that are new."""
+    with closing(commit_tree(result.analysis.place, ref)) as tree:
+        since, base = _compare(result.analysis, tree, ref)
+        old = Counter(map(_verdict, _findings_then(base, uses_baseline=uses_baseline)))
+    now = Counter(map(_verdict, result.findings))
+    changed = set(since.changed)
+    findings = [f for f in result.findings if f.package in changed or now[_verdict(f)] > old[_verdict(f)]]
+    changed.update(finding.package for finding in findings if finding.package)
+    return replace(
+        result,
+        outcomes=[outcome for outcome in result.outcomes if outcome.path in changed],
+        findings=findings,
+        known=[finding for finding in result.known if finding.package in changed],
+        since=replace(since, changed=sorted(changed)),
+    )
+
+
+def _findings_then(base: Analysis | None, *, uses_baseline: bool) -> list[Finding]:
+    """What a plain check of the base reported. One that could not run excuses nothing."""
+    if base is None:
+        return []
+    try:
+        known = baseline.read(base.tree) if uses_baseline else []
+    except baseline.Damaged:
+        return []
+    return conclude(base, known).findings
+
+
+def _verdict(finding: Finding) -> tuple[object, ...]:
+    return finding.identity, finding.severity, finding.marks
+
+
+def _compare(head: Analysis, tree: Tree, ref: str) -> tuple[Since, Analysis | None]:
     """Also gives the base, unless its own config was broken."""
     settings = _settings_then(head, tree)
     base = _past(head, tree, settings or head.settings)
@@ -72,12 +108,11 @@ def compare(head: Analysis, tree: Tree, ref: str) -> tuple[Since, Analysis | Non
 
 
 def staged_changes(head: Analysis) -> list[ItemChange]:
-    tree = commit_tree(head.place, "HEAD")
-    base = _past(head, tree, head.settings)
-    unchanged = base.stored_outcomes()
-    old_items = {path: base.project.package(path).items for path in base.selected if path not in unchanged}
+    with closing(commit_tree(head.place, "HEAD")) as tree:
+        base = _past(head, tree, head.settings)
+        unchanged = base.stored_outcomes()
+        old_items = {path: base.project.package(path).items for path in base.selected if path not in unchanged}
     new_items = {path: head.items(path) for path in head.selected if path not in unchanged}
-    tree.close()
     changes = item_changes(old_items, new_items, renamed_packages(old_items, new_items))
     return [change for own in changes.values() for change in own]
 

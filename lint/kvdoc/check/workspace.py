@@ -94,7 +94,12 @@ class Workspace:
     def check(self) -> "Result":
         from kvdoc.check.result import conclude
 
-        return conclude(self.analysis, self.known, self.options.since, uses_baseline=not self.options.no_baseline)
+        result = conclude(self.analysis, self.known)
+        if self.options.since is None:
+            return result
+        from kvdoc.check.since import narrowed
+
+        return narrowed(result, self.options.since, uses_baseline=not self.options.no_baseline)
 
     def fix(self, notify: "Callable[[str], None]", *, named: bool, dry_run: bool) -> "list[Change]":
         """Afterwards it answers as if the changes were made, even in a dry run."""

@@ -7,7 +7,7 @@ from kvdoc.api.package import Package
 from kvdoc.base.model import Finding, Related, Span
 from kvdoc.facts.linked import Flow
 from kvdoc.facts.readme import CACHE, cache_class
-from kvdoc_rules.truth.mentions import MENTIONS
+from kvdoc_rules.topics import MENTIONS
 
 MAX_STEPS_SHOWN = 4
 _ADMISSION = (

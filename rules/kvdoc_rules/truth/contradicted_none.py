@@ -6,7 +6,8 @@ from kvdoc.api.rule import rule
 from kvdoc.base.model import Evidence, Finding, Span
 from kvdoc.facts.readme import SEES
 from kvdoc_rules.evidence import shown
-from kvdoc_rules.truth.mentions import MENTIONS, hand_written
+from kvdoc_rules.topics import MENTIONS
+from kvdoc_rules.truth.mentions import hand_written
 
 
 @rule("contradicted-none", "packages")

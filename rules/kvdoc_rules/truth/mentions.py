@@ -1,34 +1,10 @@
-"""What a section that is written by hand says of tools and prompts."""
+"""The parts of a section that are written by hand, and the texts that they quote."""
 
 import re
 from collections.abc import Iterator
 
-from kvdoc.api.package import Package
-from kvdoc.base import patterns
 from kvdoc.facts.readme import SEES, Block, Readme
 
-# Words by which a section speaks of each kind of item.
-MENTIONS = {
-    "tool": r"(?i)\b(tool|schema)s?\b|工具",
-    "prompt": (
-        r"(?i)system[\s_-]*(prompt|message|instruction)|prompt[\s-]+(section|paragraph)|guidance|\bpreamble\b|\bpersona\b"
-        r"|(agent|server|developer)('s)?\s+`?instructions|系统提示|提示词(段|章节)|指导|指引"
-    ),
-    "message": r"(?i)\b(message|reminder|notice|turn)s?\b|消息",
-}
-_NAME = r"\[?`[A-Za-z][\w.-]*`(?:\]\([^()\s]*\))?"
-_LIST = patterns.lazy(rf"{_NAME}(?:(?:,? (?:and|or) |, ?| ?/ ?|、){_NAME})*")
-_SAYS_TOOL_AFTER = patterns.lazy(
-    r"(?:\]\([^()\s]*\))? ?(?:tools?\b(?![ -](?:call|result|output|message|block|choice|card|name))|schemas?\b|工具)"
-    r"|[^.;`]{0,60}\bthat tool\b"
-)
-_SAYS_TOOL_BEFORE = patterns.lazy(r"(?i)\b(?:the tools?|tools?:|tools? (?:named|called)|tools are|tools —) ?$")
-# A sentence that speaks of somebody else's tools, of a made-up one, or of one that is gone.
-_HEDGE = patterns.lazy(
-    r"(?i)\b(host|provider|built-in|native|external|third-party|remote|upstream|server-side|caller|client|user)"
-    r"('s|s'|-\w+)? (own )?$"
-    r"|\b(e\.g\.|such as|for example|like|no longer|former|removed|no|not|without|if|when)\b[^.;]{0,60}$"
-)
 LEAST_INLINE_WORDS = 4
 
 
@@ -52,42 +28,3 @@ def inline_quotes(readme: Readme) -> Iterator[tuple[Block, re.Match[str]]]:
         for span in re.finditer(r"(?s)(?<!`)(`{1,2})(?!`)(.{1,2000}?)(?<!`)\1(?!`)", block.text):
             if len(re.findall(r"(?<!\S)\W?[^\W\d_][\w'’-]*[.,:;!?]?(?!\S)", span[2])) >= LEAST_INLINE_WORDS:
                 yield block, span
-
-
-def called_tools(package: Package) -> Iterator[tuple[str, int]]:
-    """Each name that the section calls a tool, or lists among the package's tools, with its line."""
-    own = package.tool_names
-    for block in hand_written(package.readme, SEES):
-        text = block.text.replace("\n", " ")
-        for listed in _LIST.finditer(text):
-            before, names = text[max(listed.start() - 80, 0) : listed.start()], re.findall(r"`([^`]+)`", listed[0])
-            says_tool = _SAYS_TOOL_AFTER.match(text, listed.end()) or _SAYS_TOOL_BEFORE.search(before)
-            is_among_own = 2 * len(own.intersection(names)) > len(names)
-            if (says_tool and not _HEDGE.search(before)) or is_among_own:
-                yield from ((name, line_in(block, text.index(f"`{name}`", listed.start()))) for name in names)
-
-
-def unknown_tools(package: Package) -> dict[str, int]:
-    """The names called tools that no source can be giving to one."""
-    parameters = {parameter.name for item in package.items for parameter in item.parameters}
-    return {
-        name: line
-        for name, line in reversed(list(called_tools(package)))
-        if name not in package.tool_names
-        and name not in parameters
-        and not package.may_name_tool(name)
-        and name not in package.project.tools
-    }
-
-
-def unnamed_tools(package: Package) -> list[str]:
-    """The package's tools that the section does not name."""
-    prose = package.readme.prose
-    spans = re.findall(r"`([^`\n]+)`", prose)
-    named = {word for span in spans for word in re.findall(r"[\w.-]+", span)} | set(
-        re.findall(r"\w+_\w+|[a-z]+[A-Z]\w+", prose)
-    )
-    starts = tuple(span.rstrip("*") for span in spans if re.fullmatch(r"[\w.-]+\*", span))
-    # A server may put a prefix before each name.
-    named |= {word.partition("_")[2] for word in named} | {word.rpartition("__")[2] for word in named}
-    return sorted(name for name in package.tool_names if name not in named and not name.startswith(starts))

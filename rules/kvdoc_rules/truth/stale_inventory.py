@@ -10,7 +10,7 @@ from kvdoc.facts.items import TEXT_KINDS, Item, ItemKind, shown
 from kvdoc.facts.readme import Generated, Readme, cells
 from kvdoc_rules.drafts import blocks, entries
 from kvdoc_rules.readme.scaffold import padded
-from kvdoc_rules.truth.mentions import MENTIONS
+from kvdoc_rules.topics import MENTIONS
 
 MAX_NAMED = 5
 

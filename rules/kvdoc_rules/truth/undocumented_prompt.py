@@ -6,7 +6,8 @@ from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding, Related
 from kvdoc.base.prose import at_most, shorten
 from kvdoc.facts.items import shown
-from kvdoc_rules.truth.mentions import MENTIONS, inline_quotes
+from kvdoc_rules.topics import MENTIONS
+from kvdoc_rules.truth.mentions import inline_quotes
 
 MAX_SHOWN = 5
 

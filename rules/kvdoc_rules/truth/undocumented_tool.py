@@ -4,7 +4,8 @@ from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding, Related
 from kvdoc.base.prose import at_most
-from kvdoc_rules.truth.mentions import has_block, unknown_tools, unnamed_tools
+from kvdoc_rules.truth.mentions import has_block
+from kvdoc_rules.truth.tool_names import unknown_tools, unnamed_tools
 
 MAX_SHOWN = 5
 

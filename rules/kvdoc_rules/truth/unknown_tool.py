@@ -4,7 +4,7 @@ from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding, Related
 from kvdoc.facts.items import shown
-from kvdoc_rules.truth.mentions import unknown_tools, unnamed_tools
+from kvdoc_rules.truth.tool_names import unknown_tools, unnamed_tools
 
 MAX_SHOWN = 3
 

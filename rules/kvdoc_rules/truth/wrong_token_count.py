@@ -8,7 +8,8 @@ from kvdoc.base.model import Finding, Related
 from kvdoc.base.prose import count
 from kvdoc.facts.items import HOLE, TEXT_KINDS, Item, shown
 from kvdoc.facts.readme import SEES, TOKENS, Entry
-from kvdoc_rules.truth.mentions import MENTIONS, line_in
+from kvdoc_rules.topics import MENTIONS
+from kvdoc_rules.truth.mentions import line_in
 
 TIMES = 3
 TOKENS_OUT = 100
