@@ -10,6 +10,7 @@ from kvdoc.base.diffs import Piece, similarity, word_diff
 from kvdoc.facts.items import TEXT_KINDS, Item, shown, shown_schema, unnamed
 
 Items = dict[str, tuple[Item, ...]]  # by package
+Change = Literal["added", "removed", "changed"]
 # A text that has less in common with another is not a changed form of it.
 LEAST_SIMILARITY = 0.4
 MAX_COMPARISONS = 250_000
@@ -17,14 +18,14 @@ MAX_COMPARISONS = 250_000
 
 class ParameterChange(Struct):
     name: str
-    change: Literal["added", "removed", "changed"]
+    change: Change
     diff: list[Piece]
 
 
 class ItemChange(Struct, kw_only=True):
     kind: str
     name: str
-    change: Literal["added", "removed", "changed"]
+    change: Change
     # Gained, or if negative, lost.
     tokens: int
     # A tool or a system prompt `invalidates` the cached prefix once, on release. A message only `appends`.
@@ -122,7 +123,7 @@ def _change(item: Item, old: Item | None, new: Item | None) -> ItemChange:
     return ItemChange(
         kind=item.kind,
         name=shown(item.name),
-        change="changed" if old and new else "added" if new else "removed",
+        change=_how(old, new),
         tokens=(new.tokens if new else 0) - (old.tokens if old else 0),
         cache="appends" if item.kind == "message" else "invalidates",
         diff=[] if is_same_text else word_diff(shown(old.text) if old else "", shown(new.text) if new else ""),
@@ -130,6 +131,12 @@ def _change(item: Item, old: Item | None, new: Item | None) -> ItemChange:
         path=item.span.path,
         line=item.span.line,
     )
+
+
+def _how(old: object | None, new: object | None) -> Change:
+    if old is None:
+        return "added"
+    return "removed" if new is None else "changed"
 
 
 def _described(item: Item | None) -> dict[str, str]:
@@ -156,7 +163,7 @@ def _parameter_changes(old: dict[str, str], new: dict[str, str]) -> list[Paramet
     changes = [
         ParameterChange(
             name,
-            "added" if name not in old else "removed" if name not in new else "changed",
+            _how(old.get(name), new.get(name)),
             word_diff(old.get(name, ""), new.get(name, "")),
         )
         for name in old | new

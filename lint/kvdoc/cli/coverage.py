@@ -1,5 +1,6 @@
 """kvdoc coverage"""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -37,7 +38,7 @@ def coverage(
     **options: Any,
 ) -> int:
     """Show the coverage figures by folder, and gate on one of them."""
-    if fail_under is not None and not fail_under >= 0:
+    if fail_under is not None and math.isnan(fail_under):
         raise click.BadParameter("it must be a number from 0 to 100.", param_hint="--fail-under")
     with session(locate(paths), no_baseline=True, **options) as workspace:
         from kvdoc.report import coverage as text
@@ -49,10 +50,10 @@ def coverage(
         choices = (fail_under, result.analysis.settings.fail_under, 100 if gate else None)
         floor = next((choice for choice in choices if choice is not None), None)
         passes = floor is None or figure.reaches(floor)
-        state = f"{metric} is {figure} ({figure.percent})"
-        verdict = (
-            "" if floor is None else f"Gate {'passed' if passes else 'failed'}: {state}, and must reach {floor:g}%."
-        )
+        verdict = ""
+        if floor is not None:
+            state = f"{metric} is {figure} ({figure.percent})"
+            verdict = f"Gate {'passed' if passes else 'failed'}: {state}, and must reach {floor:g}%."
         if passes and result.since and result.since.regressions:
             passes, verdict = False, f"Gate failed: {count(len(result.since.regressions), 'package')} newly lacking."
         if output_format == "json":

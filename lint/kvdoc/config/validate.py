@@ -19,7 +19,7 @@ _WORDING = {
 
 def validate(node: Node, schema: Schema, name: str) -> None:
     """`name` is how a message refers to this value."""
-    value = {} if isinstance(node, MappingNode) else [] if isinstance(node, SequenceNode) else plain(node)
+    value = _shallow(node)
     if "enum" in schema:
         if not any(value == choice and type(value) is type(choice) for choice in schema["enum"]):
             choices = [choice for choice in schema["enum"] if choice]
@@ -38,6 +38,13 @@ def validate(node: Node, schema: Schema, name: str) -> None:
     elif isinstance(node, SequenceNode):
         for item in node.value:
             validate(item, schema["items"], f"each item of {name}")
+
+
+def _shallow(node: Node) -> object:
+    """A collection's members are checked on their own, so an empty one stands for it."""
+    if isinstance(node, MappingNode):
+        return {}
+    return [] if isinstance(node, SequenceNode) else plain(node)
 
 
 def _validate_mapping(node: MappingNode, schema: Schema, name: str) -> None:

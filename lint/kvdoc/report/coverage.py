@@ -79,7 +79,7 @@ def render(result: Result, paint: Paint) -> Iterator[str]:
         yield paint("Lacking:", "bold")
         width = min(max(len(outcome.path) for outcome in lacking), 60)
         for outcome in lacking:
-            evidence = "".join(f"; {e.meaning} at {e.span}" for e in outcome.evidence[:1])
+            evidence = f"; {outcome.evidence[0].meaning} at {outcome.evidence[0].span}" if outcome.evidence else ""
             yield f"  {paint(outcome.path.ljust(width))}  {paint(reason(outcome) + evidence)}"
         yield ""
     before = figures(result.since.before) if result.since else {}

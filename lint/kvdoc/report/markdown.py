@@ -48,7 +48,7 @@ def _lines(result: Result) -> Iterator[str]:
     findings = ([str(f.span), f"{f.severity}: {f.rule}", f.message] for f in to_fix_first(result)[:10])
     yield from _table("Fix first", ["Where", "Rule", "What"], findings)
     lacking = [
-        [o.path, reason(o), "".join(str(e.span) for e in o.evidence[:1])]
+        [o.path, reason(o), str(o.evidence[0].span) if o.evidence else ""]
         for o in result.outcomes
         if o.status in LACKING
     ]

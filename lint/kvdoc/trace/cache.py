@@ -83,7 +83,8 @@ def computed_again(old: Request, new: Request, pair: Pair, reused: int) -> int:
     known = set(map(tool_name, old.tools.each))
     stretches, start = [], 0
     for tool, size in zip(new.tools.each, new.tools.sizes, strict=True):
-        stretches += [(start, start + size)] if tool_name(tool) in known else []
+        if tool_name(tool) in known:
+            stretches.append((start, start + size))
         start += size
     stretches.append((new.sizes[TOOLS], new.sizes[TOOLS] + min(old.sizes[SYSTEM], new.sizes[SYSTEM])))
     history = sum(new.sizes[:MESSAGES])

@@ -32,7 +32,7 @@ def phrases_in(before: str, changed: str, after: str) -> dict[str, int]:
         *([] if ends_here else _words(re.split(_SENTENCE_END, right)[0])[:WORDS_AROUND]),
     ]
     first, last = len(left_words), len(left_words) + len(middle_words)
-    phrases = {f" {' '.join(words[at : at + 3])} ": 1 + (first <= at <= last - 3) for at in range(len(words) - 2)}
+    phrases = {f" {' '.join(words[at : at + 3])} ": 2 if first <= at <= last - 3 else 1 for at in range(len(words) - 2)}
     return phrases or ({f" {' '.join(words)} ": 1} if len(words) == 2 and len("".join(words)) > 8 else {})
 
 

@@ -11,8 +11,7 @@ def near_miss(name: str, blocks: Iterable[Block]) -> tuple[Block, str] | None:
     """A block whose title is closer to `name` than to any other of our headings, and that title."""
     known = [known.lower() for known in (SECTION, *FIELDS)]
     for block in blocks:
-        bold = re.match(r"\*\*([^*\n]{4,40}?):?\*\*", block.text) if block.kind in ("paragraph", "item") else None
-        title = bold[1] if bold else block.text if block.kind == "heading" and not block.names else ""
+        title = _title(block)
         if not title or len(title) > 60:
             continue
         words = title.lower()
@@ -23,3 +22,11 @@ def near_miss(name: str, blocks: Iterable[Block]) -> tuple[Block, str] | None:
         if close:
             return block, title
     return None
+
+
+def _title(block: Block) -> str:
+    """The bold words that open a text, or a heading that is none of ours."""
+    if block.kind in ("paragraph", "item"):
+        bold = re.match(r"\*\*([^*\n]{4,40}?):?\*\*", block.text)
+        return bold[1] if bold else ""
+    return block.text if block.kind == "heading" and not block.names else ""

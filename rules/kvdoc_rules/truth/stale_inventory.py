@@ -109,7 +109,8 @@ def _changes(kind: ItemKind, rows: list[str], items: list[Item]) -> list[tuple[s
     new = []
     for item in items:
         unmatched[own := key(blocks.row(item))] -= 1
-        new += [item] if unmatched[own] < 0 else []
+        if unmatched[own] < 0:
+            new.append(item)
     old = [cells(row) for row in rows if unmatched[key(row)] > 0]
     changes: list[tuple[str, Item | None]] = []
     for item in new:

@@ -9,7 +9,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from kvdoc.base.encoding import Unreadable
-from kvdoc.facts.readme import Block, Kind
+from kvdoc.facts.readme import Block
 
 MAX_NESTING = 100
 MAX_STEPS = 300_000
@@ -68,8 +68,9 @@ def _leaf(token: Token, lines: list[str], *, quoted: bool) -> Block:
         return Block("skimmed", start + 1, last, "")
     if token.type == "hr":
         return Block("void", start + 1, last, lines[start])
-    kind: Kind = "code" if token.type == "code_block" else "quote" if quoted else "html"
-    return Block(kind, start + 1, last, content)
+    if token.type == "code_block":
+        return Block("code", start + 1, last, content)
+    return Block("quote" if quoted else "html", start + 1, last, content)
 
 
 def _spend(state: StateBlock, line: int, _end: int, _silent: bool) -> bool:

@@ -73,15 +73,19 @@ def _split_text(block: Block, lines: list[str], names: Names) -> list[Block]:
         line = block.line + at
         if not (found := _inline_label(row, line, lines, names)):
             continue
-        if text := "\n".join(rows[start:at]).strip():
-            pieces.append(_piece(block, block.line + start + (not rows[start]), text))
+        pieces += _between_labels(block, block.line + start, rows[start:at])
         pieces.append(found[0])
         rows[at], start = rows[at][found[1] :], at
     if not pieces:
         return [_piece(block, block.line, block.text) if block.text[:1] in "<&[" else block]
-    if text := "\n".join(rows[start:]).strip():
-        pieces.append(_piece(block, block.line + start + (not rows[start]), text))
-    return pieces
+    return pieces + _between_labels(block, block.line + start, rows[start:])
+
+
+def _between_labels(block: Block, line: int, rows: list[str]) -> list[Block]:
+    """The first row is what its label left of it, which may be nothing."""
+    if not (text := "\n".join(rows).strip()):
+        return []
+    return [_piece(block, line if rows[0] else line + 1, text)]
 
 
 def _inline_label(row: str, line: int, lines: list[str], names: Names) -> tuple[Block, int] | None:
@@ -90,7 +94,9 @@ def _inline_label(row: str, line: int, lines: list[str], names: Names) -> tuple[
     match = _INLINE_LABEL.match(row, openers.end() if openers else 0)
     if not match or "](" in (text := match["bold"] or match["plain"]):
         return None
-    markup: Markup = "cell" if openers and openers[1] else "bold" if match["bold"] else "plain"
+    markup: Markup = "bold" if match["bold"] else "plain"
+    if openers and openers[1]:
+        markup = "cell"
     # `##Model Experience`, with no space, is no heading to Markdown.
     label = _label(text.strip("# ").rstrip(":：.。"), line, lines, markup, names)
     if not label.names:

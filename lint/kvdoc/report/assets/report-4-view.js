@@ -42,7 +42,8 @@ function drawTable({ search = "", sort = "", ...filters }, limit = FIRST_ROWS) {
     row.dataset.path = p.path;
     return row;
   }));
-  for (const button of document.querySelectorAll("[data-sort]")) button.parentNode.ariaSort = button.dataset.sort !== key ? null : sign > 0 ? "ascending" : "descending";
+  const direction = sign > 0 ? "ascending" : "descending";
+  for (const button of document.querySelectorAll("[data-sort]")) button.parentNode.ariaSort = button.dataset.sort === key ? direction : null;
   $("overview").hidden = !!query;
   $("count").textContent = `${shown.length} of ${data.packages.length}`;
   $("none").hidden = shown.length > 0;
@@ -75,8 +76,8 @@ document.addEventListener("click", ({ target }) => {
   if (packages.has(path)) go({ package: path }, true);
   else if (target === dialog || target === $("close")) closePanel();
   else if (key) {
-    const first = key === "path" || VALUES[key] ? key : `-${key}`;
-    go({ sort: view().sort !== first ? first : first === key ? `-${key}` : key });
+    const [first, second] = key === "path" || VALUES[key] ? [key, `-${key}`] : [`-${key}`, key];
+    go({ sort: view().sort === first ? second : first });
   }
 });
 dialog.oncancel = (event) => {

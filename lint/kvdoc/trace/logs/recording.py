@@ -65,7 +65,8 @@ def _calls_from(path: str, stream: BufferedReader) -> tuple[Iterator[Call], bool
     filled: list[bytes] = []
     for line in lines:
         head.append(line if head else line.removeprefix(BOM))
-        filled += [head[-1].strip()] if head[-1].strip() else []
+        if stripped := head[-1].strip():
+            filled.append(stripped)
         if len(filled) == 2 or len(line) > MAX_DOCUMENT_BYTES:
             break
     first, second = [*filled, b"", b""][:2]
