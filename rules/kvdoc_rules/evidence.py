@@ -4,9 +4,9 @@ from kvdoc.api.package import Package
 from kvdoc.base.model import Evidence, Related
 
 
-def shown(evidence: Evidence) -> Related:
+def as_related(evidence: Evidence) -> Related:
     return Related(evidence.span, f"{evidence.meaning} here")
 
 
 def why_visible(package: Package) -> tuple[Related, ...]:
-    return tuple(map(shown, package.evidence[:1]))
+    return tuple(map(as_related, package.evidence[:1]))

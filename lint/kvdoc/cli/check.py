@@ -10,7 +10,7 @@ import click
 
 from kvdoc.base.prose import count
 from kvdoc.base.settings import BASELINE_NAME
-from kvdoc.cli.output import emit, notify, show
+from kvdoc.cli.output import emit, notify, print_lines
 from kvdoc.cli.session import common_options, paths_argument, session, since_option, staged_option
 from kvdoc.report.terminal import Paint
 from kvdoc.walker.root import locate
@@ -64,7 +64,7 @@ def check(
         result.failing = ("error", "warning") if fail_on == "warning" else ("error",)
         if output_format == "text":
             result.staged = workspace.staged_changes()
-            show(text.render(result, Paint.for_stdout()))
+            print_lines(text.render(result, Paint.for_stdout()))
         else:
             emit(import_module(f"kvdoc.report.{output_format}").render(result))
         return int(any(finding.severity in result.failing for finding in result.findings))
@@ -74,6 +74,6 @@ def _show_patch(lines: list[str]) -> None:
     """A patch must keep its bytes, so it is escaped only where a terminal or a CI runner would act on them."""
     if sys.stdout.isatty() or os.environ.get("GITHUB_ACTIONS"):
         paint = Paint.for_stdout()
-        show(paint(line.rstrip("\r\n"), {"+": "green", "-": "red"}.get(line[0], "")) for line in lines)
+        print_lines(paint(line.rstrip("\r\n"), {"+": "green", "-": "red"}.get(line[0], "")) for line in lines)
     elif lines:
         emit("".join(lines))

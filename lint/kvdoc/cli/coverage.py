@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from kvdoc.base.prose import count
-from kvdoc.cli.output import emit, notify, show
+from kvdoc.cli.output import emit, notify, print_lines
 from kvdoc.cli.session import common_options, paths_argument, session, since_option, staged_option
 from kvdoc.report.terminal import Paint
 from kvdoc.walker.root import locate
@@ -61,7 +61,7 @@ def coverage(
             if not passes:
                 notify(verdict)
         else:
-            show(text.render(result, paint))
+            print_lines(text.render(result, paint))
             if verdict:
-                show([paint(verdict, "good" if passes else "error")])
+                print_lines([paint(verdict, "good" if passes else "error")])
         return int(not passes)

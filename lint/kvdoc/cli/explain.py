@@ -7,7 +7,7 @@ import click
 
 from kvdoc.base.model import UserError
 from kvdoc.base.prose import did_you_mean
-from kvdoc.cli.output import show
+from kvdoc.cli.output import print_lines
 from kvdoc.cli.session import common_options, open_workspace
 from kvdoc.report.terminal import Paint
 from kvdoc.walker.root import locate
@@ -37,14 +37,14 @@ def explain(subject: str, **options: Any) -> None:
     paint = Paint.for_stdout()
     presets = load_presets(RULESET, Cache(None, []), options["preset"])
     if listed := [rule for rule in RULESET.rules.values() if not subject or _is_family(subject, rule.family)]:
-        show(f"{paint(rule.name.ljust(24), 'bold')} {rule_page.paragraphs(rule)[0]}" for rule in listed)
+        print_lines(f"{paint(rule.name.ljust(24), 'bold')} {rule_page.paragraphs(rule)[0]}" for rule in listed)
     elif rule := RULESET.rules.get(subject.lower()):
-        show([paint(rule.name, "bold"), rule_page.describe(rule, presets), "", rule_page.page(rule)])
+        print_lines([paint(rule.name, "bold"), rule_page.describe(rule, presets), "", rule_page.page(rule)])
     else:
         # The folder is not entered as a named one would be: the question is what an ordinary run makes of it.
         with open_workspace(locate([subject] if os.path.lexists(subject) else []).whole(), **options) as workspace:
             analysis = workspace.analysis
-            show(package_page.render(analysis, _package(analysis, subject), paint))
+            print_lines(package_page.render(analysis, _package(analysis, subject), paint))
 
 
 def _is_family(subject: str, family: str) -> bool:

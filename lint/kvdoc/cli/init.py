@@ -10,7 +10,7 @@ from kvdoc.base.model import LACKING, Coverage, UserError
 from kvdoc.base.paths import is_within
 from kvdoc.base.prose import count
 from kvdoc.base.settings import BASELINE_NAME, CONFIG_NAME
-from kvdoc.cli.output import show
+from kvdoc.cli.output import print_lines
 from kvdoc.cli.session import common_options, open_workspace, session
 from kvdoc.report.terminal import safe
 from kvdoc.walker.root import Place, locate
@@ -89,7 +89,7 @@ def init(path: str, **options: Any) -> None:
             first = shlex.quote(os.path.relpath(os.path.join(root, lacking[0])))
             lines.append(safe(f"To start on the first package: kvdoc check --fix {first}"))
         url, rev = _origin()
-        show([*lines, "", SNIPPETS.format(url=safe(url), rev=safe(rev))])
+        print_lines([*lines, "", SNIPPETS.format(url=safe(url), rev=safe(rev))])
 
 
 def _place(path: str, options: dict[str, Any]) -> Place:

@@ -9,7 +9,7 @@ import click
 from kvdoc.report.terminal import safe
 
 
-def show(lines: Iterable[str]) -> None:
+def print_lines(lines: Iterable[str]) -> None:
     """Text for a person, in the console's own encoding."""
     _write("".join(line + "\n" for line in lines).encode(sys.stdout.encoding, "backslashreplace"))
 

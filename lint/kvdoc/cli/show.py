@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from kvdoc.cli import output
+from kvdoc.cli.output import emit, notify, print_lines
 from kvdoc.cli.session import common_options, paths_argument, session
 from kvdoc.report.terminal import Paint
 from kvdoc.walker.root import locate
@@ -33,10 +33,10 @@ def show(paths: Sequence[str], full: bool, output_format: str, **options: Any) -
 
         analysis = workspace.analysis
         if output_format == "json":
-            output.emit(dumps(items.document(analysis)))
+            emit(dumps(items.document(analysis)))
         else:
             width = get_terminal_size((UNKNOWN_WIDTH, 0)).columns
-            output.show([*items.render(analysis, Paint.for_stdout(), full=full, width=width), *not_read(analysis)])
+            print_lines([*items.render(analysis, Paint.for_stdout(), full=full, width=width), *not_read(analysis)])
         for finding in analysis.findings:
             if analysis.ruleset.rules[finding.rule].marks_gaps:
-                output.notify(f"kvdoc: {finding.span}: {finding.message}.")
+                notify(f"kvdoc: {finding.span}: {finding.message}.")

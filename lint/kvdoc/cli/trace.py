@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from kvdoc.cli.output import deliver, format_for, refuse_page_on_terminal, show
+from kvdoc.cli.output import deliver, format_for, print_lines, refuse_page_on_terminal
 from kvdoc.cli.session import common_options, open_workspace, output_option
 from kvdoc.report.terminal import Paint
 from kvdoc.trace import CAUSES
@@ -49,7 +49,7 @@ def trace(
     elif output:
         deliver("\n".join(views.text(result, Paint(colour=False))), output, inputs)
     else:
-        show(views.text(result, Paint.for_stdout()))
+        print_lines(views.text(result, Paint.for_stdout()))
     return int(any(map(result.fails, result.steps)))
 
 

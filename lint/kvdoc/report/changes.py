@@ -52,7 +52,7 @@ def title(item: ItemChange) -> str:
     return f"{item.kind} {item.name} {item.change} ({cost([item])})"
 
 
-def one_line(change: InterfaceChange) -> str:
+def package_line(change: InterfaceChange) -> str:
     return f"{change.package}: " + "; ".join([*_named(change.items), readme_note(change)])
 
 

@@ -1,7 +1,7 @@
 """GitHub Actions workflow commands."""
 
 from kvdoc.check.result import Result
-from kvdoc.report.changes import one_line
+from kvdoc.report.changes import package_line
 from kvdoc.report.ci import full_text, top_prefix
 from kvdoc.report.terminal import Paint, safe
 from kvdoc.report.text import summary
@@ -17,7 +17,7 @@ def render(result: Result) -> str:
             f"::{finding.severity} {place},title={_property('kvdoc ' + finding.rule)}::{_data(full_text(finding))}"
         )
     if result.since:
-        notices = (safe(one_line(change)) for change in result.since.interface_changes)
+        notices = (safe(package_line(change)) for change in result.since.interface_changes)
         lines += [f"::notice title=kvdoc interface change::{_data(notice)}" for notice in notices]
     return "\n".join([*lines, *summary(result, Paint(colour=False))])
 

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding, Span
-from kvdoc.base.prose import did_you_mean, nearest
+from kvdoc.base.prose import closest_spelling, did_you_mean
 from kvdoc.facts.source import REST_MARKER
 
 
@@ -29,7 +29,11 @@ def unknown_ordered_tool(package: Package) -> Iterator[Finding]:
         for order in data.tool_orders:
             for name, spot in dict(reversed(order.names)).items():
                 # A misspelt marker is an invalid-tool-order.
-                if name is None or nearest(name, [REST_MARKER], 0.8) or name in (known := package.project.tools):
+                if (
+                    name is None
+                    or closest_spelling(name, [REST_MARKER], 0.8)
+                    or name in (known := package.project.tools)
+                ):
                     continue
                 message = f"no tool is registered as `{name}`{did_you_mean(name, known)}"
                 advice = "Correct the name, or list it under `tools` in .kvdoc.yaml if it is computed at run time."

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from kvdoc.base.prose import nearest
+from kvdoc.base.prose import closest_spelling
 from kvdoc.facts.readme import FIELDS, SECTION, Block
 
 
@@ -16,9 +16,11 @@ def near_miss(name: str, blocks: Iterable[Block]) -> tuple[Block, str] | None:
             continue
         words = title.lower()
         if name == SECTION:
-            close = nearest(words, known, 0.8) == name.lower()
+            close = closest_spelling(words, known, 0.8) == name.lower()
         else:
-            close = nearest(words, known, 0.6) == name.lower() or (len(words) > 4 and words.rstrip("s") in name.lower())
+            close = closest_spelling(words, known, 0.6) == name.lower() or (
+                len(words) > 4 and words.rstrip("s") in name.lower()
+            )
         if close:
             return block, title
     return None

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding
-from kvdoc_rules.evidence import shown
+from kvdoc_rules.evidence import as_related
 
 
 @rule("contradicted-indirect")
@@ -37,5 +37,5 @@ def contradicted_indirect(package: Package) -> Iterator[Finding]:
             span=package.at(readme.statement.line),
             message=f'{package.name} says "Indirectly", but defines a tool itself',
             help="Replace the sentence with an entry for the tool.",
-            related=(shown(proof),),
+            related=(as_related(proof),),
         )

@@ -5,7 +5,7 @@ from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Evidence, Finding, Span
 from kvdoc.facts.readme import SEES
-from kvdoc_rules.evidence import shown
+from kvdoc_rules.evidence import as_related
 from kvdoc_rules.topics import MENTIONS
 from kvdoc_rules.truth.mentions import hand_written
 
@@ -44,7 +44,7 @@ def contradicted_none(package: Package) -> Iterator[Finding]:
             span, says, advice = claim
             message = f"{package.name} {says}, but its source defines a {proof.kind}"
             advice += " If that code never reaches a model, list its file under `exclude`."
-            yield Finding(span=span, message=message, help=advice, subject=package.path, related=(shown(proof),))
+            yield Finding(span=span, message=message, help=advice, subject=package.path, related=(as_related(proof),))
             return
 
 
