@@ -119,10 +119,10 @@ def test_the_exclusion_that_explain_suggests_leaves_out_only_its_file(project, f
     assert [item["name"] for item in project.shown(".")] == ["other"]
 
 
-def test_the_listing_that_explain_suggests_is_valid(project):
-    project.package("# a\n", PLAIN, name="a, b")
-    project.config(re.search(r"model-visible: .*", project.run("explain", "packages/a, b").out)[0])
-    assert project.statuses() == {"packages/a, b": "missing"}
+def test_the_listing_that_explain_suggests_is_valid(repo):
+    repo.package("# a\n", PLAIN, name="[a]")
+    repo.config(re.search(r"model-visible: .*", repo.run("explain", "packages/[a]").out)[0])
+    assert repo.statuses() == {"packages/[a]": "missing"}
 
 
 def test_gates_are_exact_and_percentages_round_down(project):

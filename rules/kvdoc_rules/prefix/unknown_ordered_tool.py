@@ -29,11 +29,9 @@ def unknown_ordered_tool(package: Package) -> Iterator[Finding]:
         for order in data.tool_orders:
             for name, spot in dict(reversed(order.names)).items():
                 # A misspelt marker is an invalid-tool-order.
-                if (
-                    name is None
-                    or closest_spelling(name, [REST_MARKER], 0.8)
-                    or name in (known := package.project.tools)
-                ):
+                if name is None or closest_spelling(name, [REST_MARKER], 0.8):
+                    continue
+                if name in (known := package.project.tools):
                     continue
                 message = f"no tool is registered as `{name}`{did_you_mean(name, known)}"
                 advice = "Correct the name, or list it under `tools` in .kvdoc.yaml if it is computed at run time."

@@ -18,9 +18,8 @@ def near_miss(name: str, blocks: Iterable[Block]) -> tuple[Block, str] | None:
         if name == SECTION:
             close = closest_spelling(words, known, 0.8) == name.lower()
         else:
-            close = closest_spelling(words, known, 0.6) == name.lower() or (
-                len(words) > 4 and words.rstrip("s") in name.lower()
-            )
+            is_part = len(words) > 4 and words.rstrip("s") in name.lower()
+            close = is_part or closest_spelling(words, known, 0.6) == name.lower()
         if close:
             return block, title
     return None
