@@ -2,6 +2,7 @@ import functools
 import io
 import os
 import pty
+import re
 import signal
 import subprocess
 
@@ -9,7 +10,7 @@ import pytest
 
 from kvdoc.base.model import Figure
 from kvdoc.cli.app import run
-from project import FULL, KVDOC
+from project import FULL, KVDOC, PLAIN, TOOL
 
 WARNED = FULL.replace("Token effect", "token effect")
 
@@ -54,6 +55,13 @@ def test_empty_configs_are_fine(project, config):
         ("check --preset lax", "recommended, strict"),
         ("check --config none.yaml", "none.yaml cannot be read"),
         ("check --staged", "needs a git repository"),
+        ("check --select=", "names no rule"),
+        ("check --select ,", "names no rule"),
+        ("check --select strict", "off under the `recommended` preset"),
+        ("check --select stale-quote --ignore truth", "--ignore leaves out every rule"),
+        ("check --diff --format json", "prints a patch"),
+        ("explain --preset bogus stale-quote", "no preset `bogus`"),
+        ("init --config none.yaml", "takes no --config"),
         ("coverage empty", "no packages"),
         ("explain missing-secton", "did you mean `missing-section`"),
     ],
@@ -71,6 +79,21 @@ def test_severities_and_selection(project):
     assert project.config("rules: {noncanonical-heading: error}").run("check", "packages/a").status == 1
 
 
+def test_a_selection_need_not_run_a_rule_at_the_base(repo):
+    repo.package().commit().config("preset: strict")
+    assert repo.run("check", "--select", "strict", "--since", "HEAD").err == ""
+
+
+@pytest.mark.parametrize("command", [["report"], ["trace", "log.jsonl", "--format", "html"]])
+def test_a_page_is_not_printed_on_a_terminal(project, command):
+    project.package().write({"log.jsonl": '{"model": "m", "messages": []}\n'})
+    ours, theirs = pty.openpty()
+    done = subprocess.run([KVDOC, *command], cwd=project.root, stdout=theirs, stderr=subprocess.PIPE, timeout=20)
+    os.close(ours)
+    os.close(theirs)
+    assert done.returncode == 2 and b"no use on a terminal" in done.stderr
+
+
 def test_an_ignore_is_unused_only_if_its_rule_ran(project):
     project.package(
         "<!-- kvdoc: ignore[field-order, feild-order] x -->\n`<!-- kvdoc: ignore[local-link] -->`\n\n" + FULL
@@ -78,6 +101,28 @@ def test_an_ignore_is_unused_only_if_its_rule_ran(project):
     assert len(project.rules()) == 2
     assert "did you mean" in "".join(f["message"] for f in project.findings("--ignore", "field-order"))
     assert len(project.rules("--ignore", "field-order")) == 1
+
+
+@pytest.mark.parametrize(
+    ("file", "comment"), [("README.md", "<!-- %s -->\n\n" + FULL), ("a.ts", "// %s\n"), ("a.yml", "# %s\n")]
+)
+def test_an_ignore_is_read_in_any_letter_case(project, file, comment):
+    project.package().write({f"packages/a/{file}": comment % "KVDOC: Ignore[field-order] x"})
+    assert project.rules() == ["unused-ignore"]
+
+
+@pytest.mark.parametrize("file", ["app/[id]/route.ts", "app/it's, a/route.ts", "#a/route.ts", "route.ts"])
+def test_the_exclusion_that_explain_suggests_leaves_out_only_its_file(project, file):
+    project.write({"package.json": "{}", file: TOOL})
+    project.config(re.search(r"exclude: .*", project.run("explain", ".").out)[0])
+    project.write({"app/i/route.ts": TOOL.replace("lookup", "other")})
+    assert [item["name"] for item in project.shown(".")] == ["other"]
+
+
+def test_the_listing_that_explain_suggests_is_valid(repo):
+    repo.package("# a\n", PLAIN, name="[a]")
+    repo.config(re.search(r"model-visible: .*", repo.run("explain", "packages/[a]").out)[0])
+    assert repo.statuses() == {"packages/[a]": "missing"}
 
 
 def test_gates_are_exact_and_percentages_round_down(project):

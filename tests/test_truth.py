@@ -95,3 +95,29 @@ def test_a_prompts_own_tags_are_no_wildcards(project):
     rules = "<rules>\nNever guess an order number.\n{}</rules>\nAlways say goodbye to them."
     project.package(quoting(rules.format("")), {"prompt.md": rules.format("Be rude.\n")})
     assert project.rules() == ["stale-quote"]
+
+
+def test_prompts_that_are_not_named_are_counted(project):
+    texts = ["Answer in one short paragraph.", *(f"Know {word} well." for word in "abcdefgh")]
+    source = "".join(
+        f"ctx.systemPrompt.section({{ name: 'p{at}', text: '{text}' }})\n" for at, text in enumerate(texts)
+    )
+    [finding] = project.package(quoting(texts[0]), source).findings("--select", "undocumented-prompt")
+    assert finding["message"].endswith("`p5`, and 3 more")
+
+
+@pytest.mark.parametrize(
+    ("sees", "denied"),
+    [
+        ("This package adds no prompt.", ["prompt"]),
+        ("The `lookup` tool. It adds no prompt.", ["prompt"]),
+        ("One line on tone. It adds no tools.", ["tool"]),
+        ("The `lookup` tool, and one line on tone. It adds no other prompt.", []),
+    ],
+)
+def test_a_denial_is_held_to_each_kind_that_the_source_has(project, sees, denied):
+    source = TOOL + "ctx.systemPrompt.section({ name: 'tone', text: 'Answer in one short paragraph.' })"
+    findings = project.package(FULL.replace("The `lookup` tool.", sees), source).findings(
+        "--select", "contradicted-none"
+    )
+    assert [finding["message"].split()[-1] for finding in findings] == denied

@@ -1,6 +1,6 @@
 """Small pieces of the English in messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -11,12 +11,19 @@ def signed_count(number: int, noun: str) -> str:
     return ("+" if number >= 0 else "-") + count(abs(number), noun)
 
 
+def at_most(limit: int, words: Sequence[str]) -> list[str]:
+    """The first of them, and then how many are left out."""
+    if len(words) <= limit:
+        return list(words)
+    return [*words[:limit], f"and {len(words) - limit} more"]
+
+
 def shorten(text: str, width: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
-def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+def closest_spelling(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     from difflib import get_close_matches
 
     return next(iter(get_close_matches(word[:200], sorted(known), n=1, cutoff=cutoff)), None)
@@ -24,5 +31,5 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A suggestion to append to a message, or nothing."""
-    match = nearest(word, known)
+    match = closest_spelling(word, known)
     return f"; did you mean `{match}`?" if match else ""

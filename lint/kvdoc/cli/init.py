@@ -10,7 +10,7 @@ from kvdoc.base.model import LACKING, Coverage, UserError
 from kvdoc.base.paths import is_within
 from kvdoc.base.prose import count
 from kvdoc.base.settings import BASELINE_NAME, CONFIG_NAME
-from kvdoc.cli.output import show
+from kvdoc.cli.output import print_lines
 from kvdoc.cli.session import common_options, open_workspace, session
 from kvdoc.report.terminal import safe
 from kvdoc.walker.root import Place, locate
@@ -57,14 +57,14 @@ For GitLab, use `--format gitlab` and keep the output as a `codequality` report.
 @common_options
 def init(path: str, **options: Any) -> None:
     """Write a config and a baseline that fit this repository, so that only new findings fail."""
+    if options["config"]:
+        raise UserError(f"init writes {CONFIG_NAME}, so it takes no --config.")
     with session(_place(path, options), **options) as workspace:
         from kvdoc.base.writing import write_atomically
         from kvdoc.check import baseline
         from kvdoc.report.coverage import not_read
 
         analysis = workspace.analysis
-        if options["config"]:
-            raise UserError(f"init writes {CONFIG_NAME}, so it takes no --config.")
         root = analysis.place.root
         required = Coverage.of(analysis.outcomes, {}).required
         lines = [_overview(analysis), *not_read(analysis), ""]
@@ -89,7 +89,7 @@ def init(path: str, **options: Any) -> None:
             first = shlex.quote(os.path.relpath(os.path.join(root, lacking[0])))
             lines.append(safe(f"To start on the first package: kvdoc check --fix {first}"))
         url, rev = _origin()
-        show([*lines, "", SNIPPETS.format(url=safe(url), rev=safe(rev))])
+        print_lines([*lines, "", SNIPPETS.format(url=safe(url), rev=safe(rev))])
 
 
 def _place(path: str, options: dict[str, Any]) -> Place:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from kvdoc.base.prose import nearest
+from kvdoc.base.prose import closest_spelling
 from kvdoc.facts.readme import FIELDS, SECTION, Block
 
 
@@ -11,15 +11,23 @@ def near_miss(name: str, blocks: Iterable[Block]) -> tuple[Block, str] | None:
     """A block whose title is closer to `name` than to any other of our headings, and that title."""
     known = [known.lower() for known in (SECTION, *FIELDS)]
     for block in blocks:
-        bold = re.match(r"\*\*([^*\n]{4,40}?):?\*\*", block.text) if block.kind in ("paragraph", "item") else None
-        title = bold[1] if bold else block.text if block.kind == "heading" and not block.names else ""
+        title = _title(block)
         if not title or len(title) > 60:
             continue
         words = title.lower()
         if name == SECTION:
-            close = nearest(words, known, 0.8) == name.lower()
+            close = closest_spelling(words, known, 0.8) == name.lower()
         else:
-            close = nearest(words, known, 0.6) == name.lower() or (len(words) > 4 and words.rstrip("s") in name.lower())
+            is_part = len(words) > 4 and words.rstrip("s") in name.lower()
+            close = is_part or closest_spelling(words, known, 0.6) == name.lower()
         if close:
             return block, title
     return None
+
+
+def _title(block: Block) -> str:
+    """The bold words that open a text, or a heading that is none of ours."""
+    if block.kind in ("paragraph", "item"):
+        bold = re.match(r"\*\*([^*\n]{4,40}?):?\*\*", block.text)
+        return bold[1] if bold else ""
+    return block.text if block.kind == "heading" and not block.names else ""

@@ -3,10 +3,11 @@ from collections.abc import Iterator
 
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
-from kvdoc.base.model import Finding, Span
+from kvdoc.base.model import Evidence, Finding, Span
 from kvdoc.facts.readme import SEES
-from kvdoc_rules.evidence import shown
-from kvdoc_rules.truth.mentions import MENTIONS, hand_written
+from kvdoc_rules.evidence import as_related
+from kvdoc_rules.topics import MENTIONS
+from kvdoc_rules.truth.mentions import hand_written
 
 
 @rule("contradicted-none", "packages")
@@ -34,12 +35,17 @@ def contradicted_none(package: Package) -> Iterator[Finding]:
 
         The `search` tool.
     """
-    proof = next((e for e in package.evidence if e.contradicts_none), None)
-    if proof and (claim := _claim(package) or _denial(package, proof.kind)):
-        span, says, advice = claim
-        message = f"{package.name} {says}, but its source defines a {proof.kind}"
-        advice += " If that code never reaches a model, list its file under `exclude`."
-        yield Finding(span=span, message=message, help=advice, subject=package.path, related=(shown(proof),))
+    proofs: dict[str, Evidence] = {}
+    for evidence in package.evidence:
+        if evidence.contradicts_none:
+            proofs.setdefault(evidence.kind, evidence)
+    for proof in proofs.values():
+        if claim := _claim(package) or _denial(package, proof.kind):
+            span, says, advice = claim
+            message = f"{package.name} {says}, but its source defines a {proof.kind}"
+            advice += " If that code never reaches a model, list its file under `exclude`."
+            yield Finding(span=span, message=message, help=advice, subject=package.path, related=(as_related(proof),))
+            return
 
 
 def _denial(package: Package, kind: str) -> tuple[Span, str, str] | None:
@@ -48,7 +54,7 @@ def _denial(package: Package, kind: str) -> tuple[Span, str, str] | None:
     denial = (
         r"(?i)(?:^|\b(?:th(?:is|e) (?:package|plugin|module|library|crate)|it) (?:itself )?)"
         r"(?:(?:registers|defines|adds|has|contributes|exposes|provides|ships) no"
-        r"|does not (?:register|define|add|expose|provide) (?:any|a)) (?:[\w-]+,? ){0,4}?"
+        r"|does not (?:register|define|add|expose|provide) (?:any|a)) (?!other |further )(?:[\w-]+,? ){0,4}?"
         rf"{kind}s?\b(?![ -](?:call|result|output))"
     )
     blocks = list(hand_written(readme, SEES))
@@ -56,7 +62,8 @@ def _denial(package: Package, kind: str) -> tuple[Span, str, str] | None:
     if denying is None or readme.generated:
         return None
     others = " ".join(block.text for block in blocks if block is not denying)
-    if re.search(MENTIONS[kind], others) or any(f"`{name}`" in readme.prose for name in package.tool_names):
+    names = package.tool_names if kind == "tool" else ()
+    if re.search(MENTIONS[kind], others) or any(f"`{name}`" in readme.prose for name in names):
         return None
     return package.at(denying.line), f"says that it has no {kind}", "Describe what the model sees."
 
@@ -64,8 +71,7 @@ def _denial(package: Package, kind: str) -> tuple[Span, str, str] | None:
 def _claim(package: Package) -> tuple[Span, str, str] | None:
     readme = package.readme
     if package.exemption:
-        span = package.settings.exempt[package.exemption].span
-        return span, "is exempt", "Remove the exemption, and add the section to its README."
+        return package.exemption.span, "is exempt", "Remove the exemption, and add the section to its README."
     advice = "Replace it with an entry that describes what the model sees."
     if readme.short_form == "none" and readme.statement:
         return package.at(readme.statement.line), 'says "None"', advice

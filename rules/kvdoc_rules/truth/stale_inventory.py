@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Edit, Finding, Fix, Related, Span
-from kvdoc.base.prose import count, signed_count
+from kvdoc.base.prose import at_most, count, signed_count
 from kvdoc.facts.items import TEXT_KINDS, Item, ItemKind, shown
-from kvdoc.facts.readme import Generated, Readme
+from kvdoc.facts.readme import Generated, Readme, cells
 from kvdoc_rules.drafts import blocks, entries
 from kvdoc_rules.readme.scaffold import padded
-from kvdoc_rules.truth.mentions import MENTIONS
+from kvdoc_rules.topics import MENTIONS
 
 MAX_NAMED = 5
 
@@ -21,7 +21,7 @@ def stale_inventory(package: Package) -> Iterator[Finding]:
 
     The block is the package's statement of what the model sees, so any change to that must show in it. `--fix` rewrites
     the block and nothing else. A README that has a block also needs one for each other kind of item, unless an entry
-    that is written by hand covers that kind.
+    that is written by hand covers that kind. Under `strict`, a block is stray content.
 
     With `src/index.ts`:
 
@@ -43,8 +43,8 @@ def stale_inventory(package: Package) -> Iterator[Finding]:
         ≈16 tokens for 1 tool.
         <!-- kvdoc:end -->
     """
-    # Under `strict` a block is stray content. And with part of the source not checked out, nothing is sure.
-    if package.settings.strict or not package.layout.readme or package.is_partial:
+    # With part of the source not checked out, nothing is sure.
+    if not package.layout.readme or package.is_partial:
         return
     for path, readme in {package.layout.readme: package.readme, **package.translations}.items():
         yield from _faulty_markers(path, readme)
@@ -85,9 +85,7 @@ def _stale(
         stale.append((total, blocks.total(kind, items)))
     if not stale:
         return
-    said = [text for text, _ in changes[:MAX_NAMED]] + (
-        [f"and {len(changes) - MAX_NAMED} more"] if changes[MAX_NAMED:] else []
-    )
+    said = at_most(MAX_NAMED, [text for text, _ in changes])
     is_ours = all(blocks.is_all_generated(block.content) for block, _ in stale)
     advice = "Run `kvdoc check --fix`, and see whether the KV Cache effect still holds."
     yield Finding(
@@ -105,19 +103,20 @@ def _stale(
 def _changes(kind: ItemKind, rows: list[str], items: list[Item]) -> list[tuple[str, Item | None]]:
     def key(row: str) -> str:
         # Only a tool's name is the model's to see.
-        return blocks.essence(row if kind == "tool" else "".join(blocks.cells_of(row)[1:]))
+        return blocks.essence(row if kind == "tool" else "".join(cells(row)[1:]))
 
     unmatched = Counter(map(key, rows))
     new = []
     for item in items:
         unmatched[own := key(blocks.row(item))] -= 1
-        new += [item] if unmatched[own] < 0 else []
-    old = [blocks.cells_of(row) for row in rows if unmatched[key(row)] > 0]
+        if unmatched[own] < 0:
+            new.append(item)
+    old = [cells(row) for row in rows if unmatched[key(row)] > 0]
     changes: list[tuple[str, Item | None]] = []
     for item in new:
-        cells = blocks.cells_of(blocks.row(item))
-        same = [row for row in old if row[0] == cells[0]] or [row for row in old if row[1:2] == cells[1:2] != [""]]
-        changes.append((_how(same[0], cells) if same else f"{cells[0]} is new", item))
+        now = cells(blocks.row(item))
+        same = [row for row in old if row[0] == now[0]] or [row for row in old if row[1:2] == now[1:2] != [""]]
+        changes.append((_how(same[0], now) if same else f"{now[0]} is new", item))
         old = [row for row in old if not same or row is not same[0]]
     return changes + [(f"{row[0]} is gone", None) for row in old]
 

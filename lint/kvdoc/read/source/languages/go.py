@@ -9,6 +9,9 @@ from kvdoc.facts.code import ABSENT, BASE, SELF, SPREAD, TYPE, Module, last_name
 from kvdoc.read.source.lowering import Lowering, comment_above, field_text, first_part, parts, unescaped
 
 _LISTS = ("slice_type", "array_type", "implicit_length_array_type")
+_STATUS = re.compile(
+    r"(_|ok|nil|true|false|found|exists|\w*(err|Err|Error)s?\d*|[eE]rr[A-Z_]\w*)$|fmt\.Errorf|errors\."
+)
 
 
 class Lowerer(Lowering):
@@ -30,10 +33,11 @@ class Lowerer(Lowering):
         firsts: dict[str, SgNode] = {}
         for node in root.named_children():
             if node.kind() == "method_declaration":
-                owner = re.findall(r"(\w+)(?:\[.*\])?\s*\)$", field_text(node, "receiver"))[:1] or [""]
+                receiver = re.search(r"(\w+)(?:\[.*\])?\s*\)$", field_text(node, "receiver"))
+                owner = receiver[1] if receiver else ""
                 name = field_text(node, "name")
-                methods.setdefault(owner[0], []).append((name, self.function(node, name)))
-                firsts.setdefault(owner[0], node)
+                methods.setdefault(owner, []).append((name, self.function(node, name)))
+                firsts.setdefault(owner, node)
             else:
                 self.lower(node)
         for name, members in methods.items():
@@ -77,25 +81,32 @@ class Lowerer(Lowering):
         return values[0] if len(values) == 1 else self.graph.keyed("list", "", [("", value) for value in values])
 
     def on_short_var_declaration(self, node: SgNode) -> int:
-        names, right = parts(node.field("left")), node.field("right")
-        value = self.lower(right)
-        if len(names) == 2 and (_is_status(names[1]) or self.graph.nodes[value].op in ("index", "typed")):
-            del names[1]
-        for position, name in enumerate(names):
-            self.graph.bind(
-                name.text(), value if len(names) == 1 else self.graph.part(value, position), node, declares=True
-            )
+        for name, value in self._paired(node):
+            self.graph.bind(name.text(), value, node, declares=True)
         return ABSENT
 
     def on_assignment_statement(self, node: SgNode) -> int:
         if field_text(node, "left").strip("_, ") in ("", "err"):
             self.graph.run(self.lower(node.field("right")))
             return ABSENT
-        return self.assign(node)
+        if len(parts(node.field("left"))) == 1:
+            return self.assign(node)
+        for target, value in self._paired(node):
+            self.graph.store(self.lower(target), value, node)
+        return ABSENT
+
+    def _paired(self, assignment: SgNode) -> list[tuple[SgNode, int]]:
+        """Each target with its value. All are read before any is set, as `a, b = b, a` needs."""
+        targets, right = parts(assignment.field("left")), assignment.field("right")
+        if len(targets) == len(given := parts(right)):
+            return [(target, self.lower(one)) for target, one in zip(targets, given, strict=True)]
+        value = self.lower(right)
+        if len(targets) == 2 and (_is_status(targets[1]) or self.graph.nodes[value].op in ("index", "typed")):
+            return [(targets[0], value)]
+        return [(target, self.graph.part(value, position)) for position, target in enumerate(targets)]
 
     def on_inc_statement(self, node: SgNode) -> int:
-        target = self.inner(node)
-        self.graph.store(target, self.operator(node.text()[-1], [target, self.graph.add("scalar", "1")]))
+        self.stepped(self.inner(node), node.text()[-1])
         return ABSENT
 
     on_dec_statement = on_inc_statement
@@ -158,8 +169,10 @@ class Lowerer(Lowering):
         for name, typed in re.findall(r'(\w+):"((?:[^"\\]|\\.)*)"', tags):
             value = unescaped(typed)
             options = [option.replace("\\,", ",") for option in re.split(r"(?<!\\),", value)]
-            if name == "json":
-                options[0] = "skip" if value == "-" else f"rename={options[0]}" if options[0] else "named"
+            if name == "json" and value == "-":
+                options[0] = "skip"
+            elif name == "json":
+                options[0] = f"rename={options[0]}" if options[0] else "named"
             elif name != "jsonschema" or not re.match(r"(required|\w+=[^,]*)(,|$)", value):
                 calls.append(graph.call(graph.read(name), [("", self.text(value))]))
                 continue
@@ -236,7 +249,7 @@ class Lowerer(Lowering):
 
     def on_unary_expression(self, node: SgNode) -> int:
         sign, operand = field_text(node, "operator"), self.lower(node.field("operand"))
-        if sign in "&*":
+        if sign in ("&", "*"):
             return self.graph.by_reference(operand)
         return self.operator(sign, [operand])
 
@@ -279,9 +292,10 @@ class Lowerer(Lowering):
         if clause is None or clause.kind() != "range_clause":
             header = clause if clause is not None and clause.kind() == "for_clause" else node
             self.lower(header.field("initializer"))
-            condition = (
-                header.field("condition") if header is clause else clause if clause != node.field("body") else None
-            )
+            if header is clause:
+                condition = header.field("condition")
+            else:
+                condition = None if clause == node.field("body") else clause
 
             def plain_round(_element: int) -> int:
                 graph.either(self.lower(condition), body, None)
@@ -318,4 +332,4 @@ class Lowerer(Lowering):
 
 def _is_status(node: SgNode) -> bool:
     """Whether the second of two values only says how a call went."""
-    return re.match(r"(_|ok|nil|true|false|found|exists|\w*[eE]rr\w*)$|fmt\.Errorf|errors\.", node.text()) is not None
+    return _STATUS.match(node.text()) is not None

@@ -7,7 +7,8 @@ from inspect import cleandoc
 from ast_grep_py import SgNode
 
 from kvdoc.facts.code import ABSENT, BASE, CONSTRUCTOR, DECORATOR, KEYWORDS, SELF, SPREAD, SUPER, spelled
-from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts, unescaped
+from kvdoc.read.source.languages.python_strings import unescaped
+from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts
 
 # The variable that a comprehension gathers its values in.
 _GATHERED = "(gathered)"
@@ -246,8 +247,7 @@ class Lowerer(Lowering):
         )
 
     def on_comparison_operator(self, node: SgNode) -> int:
-        sign = " ".join([sign.text() for sign in node.field_children("operators")][:1])
-        return self.operator(sign, [self.lower(part) for part in parts(node)])
+        return self.operator(field_text(node, "operators"), [self.lower(part) for part in parts(node)])
 
     def on_not_operator(self, node: SgNode) -> int:
         return self.operator("not", [self.inner(node)])
