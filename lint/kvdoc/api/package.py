@@ -161,7 +161,7 @@ class Package:
     def flow_into(self, kind: ItemKind) -> Flow | None:
         """A value that keeps its tools, or its prompts, from staying the same."""
         flows = (flow for flow in self.flows if flow.hazard in ("volatile", "unordered"))
-        return next((flow for flow in flows if ("tool" in flow.sink) == (kind == "tool")), None)
+        return next((flow for flow in flows if flow.reaches_tools == (kind == "tool")), None)
 
     @property
     def tool_names(self) -> set[str]:

@@ -60,6 +60,7 @@ class Cache:
 
     def preload(self, keys: list[str]) -> None:
         """Asking for many keys at once is quicker than for each in turn."""
+        keys = [key for key in keys if key not in self._known]
         for start in range(0, len(keys), KEYS_PER_QUERY):
             if (database := self._database) is None or not self.has_history:
                 return
@@ -68,7 +69,7 @@ class Cache:
             try:
                 for key, value, checksum in database.execute(query, batch).fetchall():
                     if isinstance(value, bytes) and _checksum(key, value) == checksum:
-                        self._known.setdefault(key, value)
+                        self._known[key] = value
             except database.Error as error:
                 self._give_up(error)
 

@@ -1,5 +1,6 @@
 """Keeps each package's outcome between runs, with all that it was drawn from."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from msgspec import Raw, Struct, msgpack
@@ -8,7 +9,7 @@ from kvdoc.api.package import Package, Registered
 from kvdoc.base.cache import digest
 from kvdoc.base.model import Outcome
 from kvdoc.base.settings import Settings
-from kvdoc.link.program import STRUCTURAL, Answers, Program
+from kvdoc.link.program import STRUCTURAL, Answers, Program, Question
 from kvdoc.walker.layout import Layout
 
 
@@ -67,20 +68,8 @@ class Outcomes:
         return self._holding[path].names
 
     def put(self, package: Package, outcome: Outcome) -> None:
-        own = set(package.layout.files)
-        answers: Answers = {}
-        structural: Answers = {}
-        for question, answer in package.answers.items():
-            topic, subject, _ = question
-            if topic in STRUCTURAL:
-                structural[question] = answer
-            elif topic == "content" and subject not in own:
-                answers[question] = answer
-            elif topic != "content" and subject != package.path:
-                # Asking whether a package is the same is far quicker than searching it again.
-                answers["package", subject, ""] = self._program.ask(("package", subject, ""))
-        for path in package.project.loaded if package.consulted_project else ():
-            answers["content", path, ""] = self._program.ask(("content", path, ""))
+        structural = {question: answer for question, answer in package.answers.items() if question[0] in STRUCTURAL}
+        answers = {question: self._program.ask(question) for question in _questions_about_others(package)}
         self._stored[package.path] = self._holding[package.path] = _Stored(
             self._own_digest(package.layout),
             self._project_digest if package.consulted_project else b"",
@@ -104,3 +93,15 @@ class Outcomes:
         inputs = [path for layout in self._program.layouts.values() for path in layout.files]
         catalog = [self._catalog] if self._catalog and self._catalog in self._tree.ids else []
         return self._tree.digest([*inputs, *catalog]) + self._program.structure.encode()
+
+
+def _questions_about_others(package: Package) -> Iterator[Question]:
+    own = set(package.layout.files)
+    for topic, subject, detail in package.answers:
+        if topic == "content" and subject not in own:
+            yield topic, subject, detail
+        elif topic in ("mentions", "package") and subject != package.path:
+            # Asking whether a package is the same is far quicker than searching it again.
+            yield "package", subject, ""
+    if package.consulted_project:
+        yield from (("content", path, "") for path in package.project.loaded)

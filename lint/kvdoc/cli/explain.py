@@ -67,7 +67,7 @@ def _package(analysis: "Analysis", subject: str) -> str:
         k for k in found.layouts if k.endswith("/" + path)
     ]
     names = (
-        (known, import_name(layout.manifest.rpartition("/")[2], analysis.tree.text(layout.manifest)))
+        (known, import_name(layout.manifest, analysis.tree.text(layout.manifest)))
         for known, layout in found.layouts.items()
     )
     matches = matches or [known for known, name in names if name in (subject, subject.replace("-", "_"))]

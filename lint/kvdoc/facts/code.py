@@ -68,6 +68,11 @@ class Node(Struct, array_like=True, omit_defaults=True, gc=False):
     def under(self, key: str) -> int:
         return self.args[self.keys.index(key)] if key in self.keys else ABSENT
 
+    @property
+    def pairs(self) -> list[tuple[str, int]]:
+        """Each key with its argument."""
+        return list(zip(self.keys, self.args, strict=False))
+
     def all_under(self, key: str) -> list[int]:
         return [arg for own, arg in zip(self.keys, self.args, strict=False) if own == key]
 
@@ -90,6 +95,9 @@ class Body(Struct, array_like=True, gc=False):
     loops: list[tuple[int, int]] = []
     receiver: str = SELF
     doc: str = ""
+
+    def last_value(self, variable: str) -> int:
+        return self.names.get(variable, ABSENT)
 
 
 class Match(Struct, array_like=True, gc=False):
@@ -138,9 +146,9 @@ def spelled(nodes: list[Node], at: int, depth: int = 8) -> str:
     return {"record": "{", "list": "[", "join": '"', "function": "=>"}.get(node.op, "")
 
 
-def users_of(nodes: list[Node]) -> dict[int, int]:
-    """The first node that uses each node."""
-    users: dict[int, int] = {}
+def users_of(nodes: list[Node]) -> list[int]:
+    """The first node that uses each node, or ABSENT."""
+    users = [ABSENT] * len(nodes)
     for at in range(len(nodes) - 1, 0, -1):
         for arg in nodes[at].args:
             if arg < at:

@@ -10,12 +10,15 @@ from kvdoc.facts.source import Template
 
 # `volatile` and `flattened` travel in text. The others belong to a list: its order, its start, and its old entries.
 Hazard = Literal["volatile", "flattened", "unordered", "window", "rewrite"]
+# The sinks, as a message names them.
+SYSTEM_PROMPT, TOOL_DEFINITION, TOOL_LIST, REQUEST = "system prompt", "tool definition", "tool list", "request"
 
 
 class Flow(Struct, array_like=True, gc=False):
     """A value that reaches a part of the request where it does harm."""
 
     hazard: Hazard
+    # The name of what changes, or has no order.
     origin: str
     sink: str
     # From the origin to the sink, one span for each line.
@@ -25,6 +28,10 @@ class Flow(Struct, array_like=True, gc=False):
     daily: bool = False
     # Where a collection with no order is made, if the path starts at what goes through it.
     declared: Span | None = None
+
+    @property
+    def reaches_tools(self) -> bool:
+        return self.sink in (TOOL_DEFINITION, TOOL_LIST)
 
 
 class Draft(Struct, array_like=True, gc=False):

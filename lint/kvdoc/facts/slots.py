@@ -22,10 +22,10 @@ def slots_of(nodes: list[Node], at: int) -> dict[str, int]:
     if node.op in ("function", "text", "import"):
         return {"value": at}
     if node.op != "call":
-        return {slot_name(key): arg for key, arg in zip(node.keys, node.args, strict=True) if is_name(key)}
+        return {slot_name(key): arg for key, arg in node.pairs if is_name(key)}
     slots: dict[str, int] = {}
     positional = node.all_under("")[1:]
-    slots.update((slot_name(key), arg) for key, arg in zip(node.keys, node.args, strict=True) if is_name(key))
+    slots.update((slot_name(key), arg) for key, arg in node.pairs if is_name(key))
     slots.update((str(position), arg) for position, arg in enumerate(positional))
     for arg in positional:
         given = defined(nodes, arg)
@@ -50,16 +50,16 @@ def defined(nodes: list[Node], at: int) -> int:
     return at
 
 
-def decorated(nodes: list[Node], users: dict[int, int], call: int) -> int:
+def decorated(nodes: list[Node], users: list[int], call: int) -> int:
     """What a call decorates, if anything."""
-    user = users.get(call, ABSENT)
+    user = users[call]
     return user if call in nodes[user].all_under(DECORATOR) else ABSENT
 
 
-def takers(nodes: list[Node], users: dict[int, int], at: int) -> list[str]:
+def takers(nodes: list[Node], users: list[int], at: int) -> list[str]:
     """The first few keys, callees and variables that take a value, through any lists and choices."""
     names: list[str] = []
-    while (user := users.get(at)) and len(names) < MAX_TAKERS:
+    while (user := users[at]) and len(names) < MAX_TAKERS:
         node = nodes[user]
         if node.op in ("assign", "constant", "field", "parameter", "put"):
             names.append(node.name)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kvdoc.facts.code import ABSENT, CONSTRUCTOR, Node
+from kvdoc.facts.code import CONSTRUCTOR, Node
 from kvdoc.facts.languages import language_of
 from kvdoc.link import objects
 from kvdoc.link.values import Arguments, Choice, Class, Closure, Frame, Items
@@ -22,7 +22,7 @@ def name_of(evaluator: "Evaluator", frame: Frame) -> str:
         return ""
     if frame.name == CONSTRUCTOR and frame.owner:
         return frame.owner.node.name
-    user = frame.parent.nodes[evaluator.index(frame.parent).users.get(frame.function, ABSENT)]
+    user = frame.parent.nodes[evaluator.index(frame.parent).users[frame.function]]
     if user.op == "record" and not frame.name:
         return user.keys[user.args.index(frame.function)].strip("\0\1\2\3\4\5\6\7")
     return frame.name or (user.name if user.op in ("assign", "constant", "field") else "")
@@ -72,7 +72,7 @@ def entered(evaluator: "Evaluator", caller: Frame, call: Node, function: Frame) 
 def mapped_frames(evaluator: "Evaluator", frame: Frame) -> list[Frame]:
     """A callback's frame for each element, where it is mapped over a known list."""
     parent = frame.parent
-    call = parent.nodes[evaluator.index(parent).users.get(frame.function, ABSENT)] if parent else None
+    call = parent.nodes[evaluator.index(parent).users[frame.function]] if parent else None
     if parent is None or call is None or call.op != "call":
         return []
     method = parent.nodes[call.args[0]]

@@ -115,7 +115,7 @@ def _path_parts(evaluator: "Evaluator", value: Value, steps: int) -> Parts:
     if isinstance(value, Text):
         return value.parts
     if not isinstance(value, Opaque) or not steps or value.arguments is None:
-        return (Hole("folder"),)
+        return texts.as_text(value).parts
     operands = [] if value.receiver is None else [value.receiver]
     operands += [evaluator.force(argument) for argument in value.arguments.positional]
     if evaluator.vocabulary.operation(value.name) in ("open", "address") and value.arguments.positional:
@@ -123,5 +123,5 @@ def _path_parts(evaluator: "Evaluator", value: Value, steps: int) -> Parts:
     parts: list[Any] = []
     for operand in operands:
         is_mode = texts.plain(operand) in ("r", "rt", "rb", "utf8", "utf-8")
-        parts += [] if is_mode else [Literal("/", "", 0, 0), *_path_parts(evaluator, operand, steps - 1)]
+        parts += [] if is_mode else [*texts.literal("/").parts, *_path_parts(evaluator, operand, steps - 1)]
     return tuple(parts)

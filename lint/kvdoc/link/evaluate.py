@@ -127,9 +127,6 @@ class Evaluator:
     def text_of(self, lazy: Lazy) -> Text:
         return self.text(*lazy) if isinstance(lazy, Thunk) else texts.as_text(self.force(lazy))
 
-    def named(self, value: Value, name: str) -> Value:
-        return Text(value.parts, name, value.size) if isinstance(value, Text) else value
-
     def member(self, holder: Value, name: str) -> Value:
         if isinstance(holder, Record):
             found = self.force(holder.fields[name]) if name in holder.fields else None
@@ -158,8 +155,8 @@ class Evaluator:
         return Opaque(name, holder, open=is_open(holder), foreign=is_foreign)
 
     def arguments(self, frame: Frame, call: Node) -> Arguments:
-        arguments = Arguments([], {})
-        for key, at in zip(call.keys[1:], call.args[1:], strict=True):
+        arguments = Arguments()
+        for key, at in call.pairs[1:]:
             if not key:
                 arguments.positional.append(Thunk(frame, at))
             elif key not in (SPREAD, KEYWORDS):
@@ -233,7 +230,7 @@ class Evaluator:
         result = self.value(frame, frame.body.result)
         kind = Thunk(frame, frame.body.result_type) if frame.body.result_type else None
         if isinstance(result, Text) and texts.has_words(result.parts):
-            return result if result.name else self.named(result, function.node.name)
+            return result if result.name else texts.named(result, function.node.name)
         # Text that is all holes and punctuation says no more than the function's name.
         if isinstance(result, Text) and texts.plain(result) is None:
             return Opaque(name, open=texts.has_open_hole(result.parts))

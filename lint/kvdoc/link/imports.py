@@ -186,7 +186,7 @@ class Imports:
         """The folders that each import name stands for."""
         names = defaultdict(list)
         for path, layout in self._layouts.items():
-            if name := manifests.import_name(layout.manifest.rpartition("/")[2], self._tree.text(layout.manifest)):
+            if name := manifests.import_name(layout.manifest, self._tree.text(layout.manifest)):
                 names[name].append(path)
         return dict(names)
 

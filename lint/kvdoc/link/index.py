@@ -22,10 +22,10 @@ class Index:
         """A class's nodes by their key, since it may have thousands."""
         if cls not in self._members:
             table = self._members[cls] = {}
-            for key, at in zip(self.body.nodes[cls].keys, self.body.nodes[cls].args, strict=True):
+            for key, at in self.body.nodes[cls].pairs:
                 table.setdefault(key, []).append(at)
         return self._members[cls]
 
     @cached_property
-    def users(self) -> dict[int, int]:
+    def users(self) -> list[int]:
         return users_of(self.body.nodes)

@@ -178,10 +178,7 @@ def _enclosing_name(evaluator: "Evaluator", frame: Frame) -> str:
 def _doc_of(evaluator: "Evaluator", function: Closure | Class) -> Text:
     node, frame = function.node, function.frame
     for at in node.all_under(DECORATOR):
-        if (
-            evaluator.vocabulary.schema_effects.get(last_name(frame.nodes, at)) == "describe"
-            and frame.nodes[at].args[1:]
-        ):
+        if evaluator.vocabulary.effect(last_name(frame.nodes, at)) == "describe" and frame.nodes[at].args[1:]:
             return evaluator.text(frame, frame.nodes[at].args[1])
     doc = (
         frame.nodes[node.under(DOC)].name

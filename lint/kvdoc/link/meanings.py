@@ -61,8 +61,9 @@ def _assign(evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Value
     if value is UNKNOWN:
         return Opaque(node.name)
     # A text keeps the name of its file or constant. A local variable's name would say less.
-    is_nameless = isinstance(value, Text) and not value.name
-    return evaluator.named(value, node.name) if is_nameless and (frame.parent is None or node.name.isupper()) else value
+    if isinstance(value, Text) and not value.name and (frame.parent is None or node.name.isupper()):
+        return texts.named(value, node.name)
+    return value
 
 
 def _parameter(evaluator: "Evaluator", frame: Frame, node: Node, at: int) -> Value:
@@ -100,7 +101,7 @@ def _call(evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Value:
 
 def _record(evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Value:
     record = Record({})
-    for key, at in zip(node.keys, node.args, strict=True):
+    for key, at in node.pairs:
         if key == TYPE:
             record.type = Thunk(frame, at)
         elif key == SPREAD:
@@ -116,7 +117,7 @@ def _record(evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Value
 
 def _list(evaluator: "Evaluator", frame: Frame, node: Node, _at: int) -> Value:
     items = Items([])
-    for key, at in zip(node.keys, node.args, strict=True):
+    for key, at in node.pairs:
         if key != SPREAD:
             items.entries.append(Thunk(frame, at))
         elif isinstance(spread := evaluator.value(frame, at), Items) and len(items.entries) < choices.MAX_ENTRIES:

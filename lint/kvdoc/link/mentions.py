@@ -13,7 +13,7 @@ COUNTS_WORTH_A_WRITE = 20
 
 class Mentions:
     def __init__(self, store: Store, paths: list[str]) -> None:
-        self._words = store.words_of(paths)
+        self._words = store.words(paths)
         self._searches = 0
         self._index: defaultdict[str, list[str]] = defaultdict(list)
 
@@ -35,7 +35,7 @@ def count_words(store: Store, paths: list[str], words: list[str]) -> Counter[str
     counts = msgpack.decode(data, type=dict[str, int]) if data else {}
     uncounted = [path for path in paths if id_of(path) not in counts]
     spaced = [f" {word} " for word in words]
-    for path, own in store.words_of(uncounted).items():
+    for path, own in store.words(uncounted).items():
         counts[id_of(path)] = sum([word in own for word in spaced])
     if len(uncounted) > COUNTS_WORTH_A_WRITE:
         store.cache.put(key, msgpack.encode(counts))

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from kvdoc.facts.code import BASE, CONSTRUCTOR, DECORATOR, DEFAULT, TYPE, Node, last_name
 from kvdoc.facts.languages import language_of
-from kvdoc.link.values import Arguments, Choice, Class, Closure, Frame, Lazy, Opaque, Record, Thunk, Value
+from kvdoc.link import texts
+from kvdoc.link.values import Arguments, Choice, Class, Closure, Frame, Lazy, Opaque, Record, Text, Thunk, Value
 
 if TYPE_CHECKING:
     from kvdoc.link.evaluate import Evaluator
@@ -92,7 +93,9 @@ def member_of(
     if isinstance(value, Opaque) and value.arguments and evaluator.vocabulary.operation(value.name) == "field":
         default = value.arguments.keywords.get("default") or next(iter(value.arguments.positional), None)
         value = Opaque(name) if default is None else evaluator.force(default)
-    return evaluator.named(value, name) if not isinstance(value, Opaque) or value.arguments else Opaque(name, type=kind)
+    if isinstance(value, Opaque) and not value.arguments:
+        return Opaque(name, type=kind)
+    return texts.named(value, name) if isinstance(value, Text) else value
 
 
 def overloads(evaluator: "Evaluator", function: Closure, given: int) -> list[Closure]:
@@ -119,7 +122,7 @@ def fields_of(evaluator: "Evaluator", cls: Class) -> dict[str, tuple[Class, int]
     """Those of its bases first."""
     found = {}
     for holder in reversed([one for one in lineage(evaluator, cls) if one.node.op == "class"]):
-        for name, at in zip(holder.node.keys, holder.node.args, strict=True):
+        for name, at in holder.node.pairs:
             if holder.frame.nodes[at].op == "field":
                 found[name] = holder, at
     return found

@@ -1,6 +1,7 @@
 """Keeps what linking gave for each file, for as long as all that it read is the same."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, convert, msgpack
@@ -33,8 +34,8 @@ class Results:
         self._flows = flows
         self._found: dict[str, _Stored] = {}
 
-    def __getstate__(self) -> dict[str, object]:
-        return {"program": self.program, "_flows": self._flows, "_found": {}}
+    def __reduce__(self) -> tuple[Callable[[Program], "Results"], tuple[Program]]:
+        return partial(Results, flows=self._flows), (self.program,)
 
     def prepare(self, paths: list[str]) -> None:
         """Reads and links, on every core, those that have no stored result."""

@@ -10,14 +10,12 @@ from kvdoc.facts.code import ABSENT, DOC, KEYWORDS, Node
 from kvdoc.facts.signals import Role, Signal
 from kvdoc.facts.slots import decorated, slot_name, slots_of, takers
 from kvdoc.link import documents, objects, texts
+from kvdoc.link.prose import prose
 from kvdoc.link.values import (
-    EMPTY,
     NULL,
-    Choice,
     Class,
     Closure,
     Frame,
-    Items,
     Opaque,
     Record,
     Text,
@@ -27,8 +25,6 @@ from kvdoc.walker import files
 
 if TYPE_CHECKING:
     from kvdoc.link.evaluate import Evaluator
-
-MAX_WRAPPERS = 6
 
 
 class Site:
@@ -53,14 +49,14 @@ class Site:
         slots = slots_of(nodes, self.at)
         if self.node.op == "call" and (function := decorated(nodes, self._users, self.at)):
             slots["function"] = function
-        outer = nodes[self._users.get(self.at, ABSENT)]
+        outer = nodes[self._users[self.at]]
         # `tool(name="a")(function)` is a decorator that is applied by hand.
         if outer.op == "call" and outer.args[0] == self.at and outer.args[1:]:
             slots["function"] = outer.args[1]
         return slots
 
     @property
-    def _users(self) -> dict[int, int]:
+    def _users(self) -> list[int]:
         return self.evaluator.index(self.frame).users
 
     @property
@@ -126,13 +122,12 @@ class Site:
             return text
         # Keys, comments and one-word settings are not for the model.
         strings = [one for one in documents.strings_in(self.evaluator, text) if " " in (texts.plain(one) or "")]
-        lines = [piece for one in strings for piece in (texts.literal("\n"), one)][1:]
-        return Text(texts.joined(lines).parts, text.name, text.size)
+        return texts.named(texts.as_lines(strings), text.name)
 
     def last_form(self, at: int) -> int:
         """A literal stands for the whole text that it is a piece of."""
         nodes = self.frame.nodes
-        while self.node.op == "text" and (user := self._users.get(at)):
+        while self.node.op == "text" and (user := self._users[at]):
             if nodes[user].op not in ("join", "assign", "constant") and (nodes[user].op, nodes[user].name) != (
                 "operator",
                 "+",
@@ -146,15 +141,11 @@ class Site:
         nodes = self.frame.nodes
         holder = at
         # From an argument of `text.append(…)` or of `new Builder(…)`, out to the variable.
-        while nodes[holder].op not in ("assign", "constant") and (user := self._users.get(holder)):
+        while nodes[holder].op not in ("assign", "constant") and (user := self._users[holder]):
             if nodes[user].op not in ("call", "member", "effect", "typed", "assign", "constant"):
                 return at
             holder = user
-        last = (
-            self.frame.body.names.get(nodes[holder].name, ABSENT)
-            if nodes[holder].op in ("assign", "constant")
-            else ABSENT
-        )
+        last = self.frame.body.last_value(nodes[holder].name) if nodes[holder].op in ("assign", "constant") else ABSENT
         whole = self.evaluator.value(self.frame, last) if last and self.frame.parent else None
         place = _place(self.span)
         has_it = isinstance(whole, Text) and any(
@@ -169,7 +160,7 @@ class Site:
         if node.op == "record":
             candidates = [self.changed_later()]
         elif node.op == "call":
-            pairs = zip(node.keys[1:], node.args[1:], strict=True)
+            pairs = node.pairs[1:]
             candidates = [
                 at for key, at in pairs if key in ("", KEYWORDS) and nodes[at].op not in ("text", "join", "function")
             ]
@@ -180,8 +171,8 @@ class Site:
     def changed_later(self) -> int:
         """A record as its variable last has it, if fields are put in after it is made."""
         nodes = self.frame.nodes
-        variable = nodes[first := self._users.get(self.at, ABSENT)]
-        last = self.frame.body.names.get(variable.name, ABSENT) if variable.op in ("assign", "constant") else ABSENT
+        variable = nodes[first := self._users[self.at]]
+        last = self.frame.body.last_value(variable.name) if variable.op in ("assign", "constant") else ABSENT
         return last if last > first and nodes[nodes[last].args[0]].op in ("put", "choice") else self.at
 
     def _class_slot(self, slot: str) -> Value | None:
@@ -222,32 +213,3 @@ def _place(span: Span) -> tuple[str, int, int]:
 
 def _may_be_text(value: Value) -> bool:
     return isinstance(value, Text) or (isinstance(value, Opaque) and value.arguments is None)
-
-
-def prose(evaluator: "Evaluator", value: Value, depth: int = 0) -> Text:
-    """The text of a value that stands where text is wanted: a callback, a list of parts, or a wrapper for one."""
-    if isinstance(value, Text) or depth > MAX_WRAPPERS:
-        return texts.as_text(value)
-    if isinstance(value, Closure):
-        return prose(evaluator, evaluator.invoke(value, None), depth + 1)
-    if isinstance(value, Choice):
-        return texts.either([prose(evaluator, option, depth + 1) for option in value.options])
-    if isinstance(value, Items):
-        role = texts.plain(evaluator.force(value.entries[0])) if len(value.entries) == 2 else None
-        # A message may be a pair of its role and its text.
-        if role in evaluator.vocabulary.roles:
-            return prose(evaluator, evaluator.force(value.entries[1]), depth + 1) if role == "system" else EMPTY
-        pieces = [prose(evaluator, evaluator.force(entry), depth + 1) for entry in value.entries]
-        return texts.joined([one for piece in pieces if piece.parts for one in (texts.literal("\n"), piece)][1:])
-    named = value.fields if isinstance(value, Record) else {}
-    if (
-        isinstance(value, Opaque)
-        and value.arguments
-        and evaluator.vocabulary.operation(value.name) in ("content", "new")
-    ):
-        named = dict(zip(["value"], value.arguments.positional, strict=False)) | value.arguments.keywords
-    slots = {slot_name(key): lazy for key, lazy in named.items()}
-    for slot in evaluator.vocabulary.text_slots:
-        if slot in slots:
-            return prose(evaluator, evaluator.force(slots[slot]), depth + 1)
-    return texts.as_text(value)

@@ -128,4 +128,4 @@ def _filled(slot: str, fill: Fill) -> Text:
         return value
     words = [] if slot.isdigit() else re.findall(r"\w+", slot)
     name = words[-1] if words else "value"
-    return Text((Hole(name, value is not None and texts.has_open_hole(value.parts)),), size=1)
+    return texts.hole(name, is_open=value is not None and texts.has_open_hole(value.parts))

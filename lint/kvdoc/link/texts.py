@@ -10,12 +10,21 @@ from kvdoc.link.values import Alternatives, Choice, Hole, Literal, Opaque, Parts
 
 # Past this, as when a text is doubled again and again, it is a hole.
 MAX_SIZE = 2_000_000
+_TOO_LONG = Text((Hole("text"),), size=1)
 MAX_NAMES = 8
 _LETTER = re.compile(r"[^\W\d_]")
 
 
 def literal(text: str, path: str = "", line: int = 0, column: int = 0, name: str = "") -> Text:
     return Text((Literal(text, path, line, column),) if text else (), name, len(text))
+
+
+def hole(name: str, *, is_open: bool = False) -> Text:
+    return Text((Hole(name, is_open),), size=1)
+
+
+def named(text: Text, name: str) -> Text:
+    return Text(text.parts, name, text.size)
 
 
 def as_text(value: Value, name: str = "") -> Text:
@@ -28,14 +37,14 @@ def as_text(value: Value, name: str = "") -> Text:
     if isinstance(value, Choice):
         return either([as_text(option, name) for option in value.options])
     if isinstance(value, Opaque):
-        return Text((Hole(name or value.name, value.open),), size=1)
-    return Text((Hole(name or "value"),), size=1)
+        return hole(name or value.name, is_open=value.open)
+    return hole(name or "value")
 
 
 def joined(texts: Sequence[Text]) -> Text:
     size = sum(text.size for text in texts)
     if size > MAX_SIZE:
-        return Text((Hole("text"),), size=1)
+        return _TOO_LONG
     filled = [text for text in texts if text.parts]
     if len(filled) == 1:
         return filled[0]
@@ -43,6 +52,10 @@ def joined(texts: Sequence[Text]) -> Text:
     for text in filled:
         parts += text.parts
     return Text(tuple(parts), size=size)
+
+
+def as_lines(texts: Sequence[Text]) -> Text:
+    return joined([piece for text in texts for piece in (literal("\n"), text)][1:])
 
 
 def either(texts: Sequence[Text]) -> Text:
@@ -60,7 +73,7 @@ def either(texts: Sequence[Text]) -> Text:
     middle = kept[0] if len(kept) == 1 else (Alternatives(kept),)
     size = max(text.size for text in texts) + sum(map(len, options))
     if size > MAX_SIZE:
-        return Text((Hole("text"),), size=1)
+        return _TOO_LONG
     names = {text.name for text in texts if has_words(text.parts[:50])}
     parts = (*first.parts[:start], *middle, *first.parts[len(first.parts) - end :])
     return Text(parts, names.pop() if len(names) == 1 else "", size)
@@ -147,7 +160,7 @@ def rewritten(text: Text, change: Callable[[Literal | Hole], Parts]) -> Text:
     size = 0
     for piece in pieces_of(parts):
         if (size := size + (len(piece.text) if isinstance(piece, Literal) else 1)) > MAX_SIZE:
-            return Text((Hole("text"),), size=1)
+            return _TOO_LONG
     return Text(parts, text.name, size)
 
 

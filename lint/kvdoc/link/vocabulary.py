@@ -34,12 +34,16 @@ class Vocabulary:
             self._operations[name] = next((op for op, pattern in self._patterns.items() if pattern.search(name)), "")
         return self._operations[name]
 
+    def effect(self, name: str) -> str:
+        """What it does to a schema."""
+        return self._effects.get(name, "")
+
     @cached_property
     def schema_types(self) -> dict[str, str]:
         return _inverted(self.schema.types)
 
     @cached_property
-    def schema_effects(self) -> dict[str, str]:
+    def _effects(self) -> dict[str, str]:
         return _inverted(self.schema.effects)
 
     @cached_property

@@ -30,6 +30,7 @@ T = TypeVar("T")
 HASHES_WORTH_A_WRITE = 20
 MODULES_KEPT = 2000
 TEXTS_KEPT = 256
+KEY_LENGTH = 12
 # Code nests, and values lead to other values, far deeper than Python's default allows for.
 RECURSION_LIMIT = 15_000
 # Starting a worker costs about as much as reading this many.
@@ -54,8 +55,9 @@ class Store:
         self._given = tree, settings, cache, builtin_folder
         self.tree, self._settings, self.cache, self._folder = self._given
         # The parts of the config that change what is read.
-        self._readme_shape = "readme:" + digest(settings.aliases)[:12]
-        self.signals_key = digest(settings.signals)[:12]
+        aliases, self.signals_key = digest(settings.aliases)[:KEY_LENGTH], digest(settings.signals)[:KEY_LENGTH]
+        self._readme_shape, self._html_shape = f"readme:{aliases}", f"html:{aliases}"
+        self._source_shape, self._module_shape = f"source:{self.signals_key}", f"module:{self.signals_key}"
         self._builtin: dict[str, list[Any]] = {}
         self._sources: dict[str, Source] = {}
         self.module = lru_cache(MODULES_KEPT)(self._module)
@@ -91,10 +93,10 @@ class Store:
 
             return section_html(text, self.readme(path))
 
-        return self._facts("html:" + self._readme_shape, path, str, parse, lambda _: "")
+        return self._facts(self._html_shape, path, str, parse, lambda _: "")
 
     def prepare_sections(self, paths: Iterable[str]) -> None:
-        unread = [path for path in paths if self._stored("html:" + self._readme_shape, path) is None]
+        unread = [path for path in paths if self._stored(self._html_shape, path) is None]
         spread(self.section_html, unread, READMES_PER_FORK, self.cache, self.tree)
 
     def prepare_readmes(self, paths: Iterable[str]) -> None:
@@ -103,10 +105,9 @@ class Store:
 
     def known_sources(self, paths: list[str]) -> dict[str, Source]:
         """The facts of those that need not be read."""
-        shape = "source:" + self.signals_key
-        self._preload(shape, paths)
+        self._preload(self._source_shape, paths)
         for path in paths:
-            if (stored := self._stored(shape, path)) is not None:
+            if (stored := self._stored(self._source_shape, path)) is not None:
                 self._sources[path] = msgpack.decode(stored, type=Source)
         return {path: self._sources[path] for path in paths if path in self._sources}
 
@@ -125,16 +126,11 @@ class Store:
 
         return self._facts("data", path, Data, parse, lambda _: Data())
 
-    def words(self, path: str) -> str:
-        return self._facts("words", path, str, partial(words_in, suffix=files.suffix(path)), lambda _: "")
-
-    def words_of(self, paths: list[str]) -> dict[str, str]:
-        self._preload("words", paths)
-        return {path: self.words(path) for path in paths}
+    def words(self, paths: list[str]) -> dict[str, str]:
+        return self._scan("words", paths, words_in)
 
     def imported_names(self, paths: list[str]) -> dict[str, list[str]]:
-        self._preload("imports", paths)
-        return {path: self._facts("imports", path, list[str], imports_in, lambda _: []) for path in paths}
+        return {path: names.split() for path, names in self._scan("imports", paths, imports_in).items()}
 
     def body(self, path: str, function: Node) -> Body:
         return self.module(path).bodies.get(function.place) or self._deferred(path, function.place)
@@ -147,10 +143,10 @@ class Store:
         def parse(text: str) -> Source:
             source, module = self._code.source(text, files.suffix(path))
             if module:
-                self.cache.put(self._key("module:" + self.signals_key, path), msgpack.encode(module))
+                self.cache.put(self._key(self._module_shape, path), msgpack.encode(module))
             return source
 
-        return self._facts("source:" + self.signals_key, path, Source, parse, lambda error: Source(fault=str(error)))
+        return self._facts(self._source_shape, path, Source, parse, lambda error: Source(fault=str(error)))
 
     def _module(self, path: str) -> Module:
         def parse(text: str) -> Module:
@@ -159,11 +155,15 @@ class Store:
 
         # Reading the source stores the module too, if it lowers one.
         suffix, has_matches = files.suffix(path), self.source(path).has_matches
-        return self._facts("module:" + self.signals_key, path, Module, parse, lambda _: Module(Body([Node("unknown")])))
+        return self._facts(self._module_shape, path, Module, parse, lambda _: Module(Body([Node("unknown")])))
 
     def _body(self, path: str, place: int) -> Body:
         key = self._key(f"body:{place}", path)
         return self.cache.remember(key, Body, lambda: self._code.body(self._code_text(path), files.suffix(path), place))
+
+    def _scan(self, shape: str, paths: list[str], scan: Callable[[str, str], str]) -> dict[str, str]:
+        self._preload(shape, paths)
+        return {path: self._facts(shape, path, str, partial(scan, files.suffix(path)), lambda _: "") for path in paths}
 
     def _facts(
         self, shape: str, path: str, kind: type[T], parse: Callable[[str], T], instead: Callable[[Unreadable], T]

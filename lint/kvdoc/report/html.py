@@ -59,7 +59,7 @@ def _about(analysis: Analysis, outcome: Outcome) -> dict[str, Any]:
     exemption = settings.exemption_of(outcome.path)
     is_strict = analysis.project.package(outcome.path).is_strict
     return {
-        "name": import_name(layout.manifest.rpartition("/")[2], analysis.tree.text(layout.manifest)),
+        "name": import_name(layout.manifest, analysis.tree.text(layout.manifest)),
         "section": analysis.store.section_html(outcome.readme) if outcome.readme else "",
         "evidence": [
             {

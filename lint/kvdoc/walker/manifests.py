@@ -104,8 +104,9 @@ def declares_workspace(name: str, text: str) -> bool:
     return any(setting(document, *keys) is not None for keys in places)
 
 
-def import_name(name: str, text: str) -> str:
+def import_name(manifest: str, text: str) -> str:
     """What other packages call this one."""
+    name = manifest.rpartition("/")[2]
     if name == "pom.xml":
         return _element_text(text, "{*}artifactId")
     if name.endswith(PROJECT_SUFFIX):

@@ -68,6 +68,6 @@ def _promise(package: Package, flow: Flow) -> list[Related]:
         is_about_tools = bool(entry.heading and re.search(MENTIONS["tool"], entry.heading.text))
         for field in entry.fields:
             if field.name == CACHE and field.filled:
-                is_elsewhere = is_about_tools != ("tool" in flow.sink)
+                is_elsewhere = is_about_tools != flow.reaches_tools
                 claims.append((is_elsewhere, cache_class(field.text) != "prefix-stable", field.claim_line))
     return [Related(package.at(min(claims)[-1]), "the README promises this")] if claims else []

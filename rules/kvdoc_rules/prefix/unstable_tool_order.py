@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding
+from kvdoc.facts.linked import TOOL_LIST
 from kvdoc_rules.prefix.flows import findings
 
 
@@ -23,7 +24,7 @@ def unstable_tool_order(package: Package) -> Iterator[Finding]:
     """
     return findings(
         package,
-        [flow for flow in package.flows if flow.sink == "tool list"],
+        [flow for flow in package.flows if flow.sink == TOOL_LIST],
         lambda flow: f"the order of the tool list comes from {flow.origin}, which differs between runs",
         "Sort the tools by name before you send them.",
     )

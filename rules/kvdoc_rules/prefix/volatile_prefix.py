@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from kvdoc.api.package import Package
 from kvdoc.api.rule import rule
 from kvdoc.base.model import Finding
-from kvdoc.facts.linked import Flow
+from kvdoc.facts.linked import TOOL_LIST, Flow
 from kvdoc_rules.prefix.flows import findings
 
 
@@ -26,7 +26,7 @@ def volatile_prefix(package: Package) -> Iterator[Finding]:
         messages = [{"role": "system", "content": "Be brief."}, *history, note]
     """
     values = [flow for flow in package.flows if flow.hazard == "volatile"]
-    orders = [flow for flow in package.flows if flow.hazard == "unordered" and flow.sink != "tool list"]
+    orders = [flow for flow in package.flows if flow.hazard == "unordered" and flow.sink != TOOL_LIST]
     yield from findings(package, values, _message, "Move the value into a newly appended message.")
     yield from findings(package, orders, _message, "Sort the values before they become text.")
 

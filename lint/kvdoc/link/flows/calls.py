@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kvdoc.facts.code import ABSENT, CONSTRUCTOR, DEFAULT, KEYWORDS, RECEIVER, SELF, SPREAD, Node, last_name, spelled
+from kvdoc.facts.linked import TOOL_LIST
 from kvdoc.facts.slots import slot_name
 from kvdoc.link import callers, objects
 from kvdoc.link.flows import history
-from kvdoc.link.flows.steps import ANY, HISTORY, ORDER, TOOL_LIST, Step
+from kvdoc.link.flows.steps import ANY, HISTORY, ORDER, Step
 from kvdoc.link.flows.trail import source_of
 from kvdoc.link.values import Arguments, Choice, Class, Closure, Frame, Opaque, Record, Thunk
 
@@ -76,7 +77,7 @@ class Calls:
         is_receiver = step.node.name == RECEIVER
         operation = self._evaluator.vocabulary.operation(name)
         if is_receiver and step.aim.is_history and not step.aim.fields and self._drops_head(step.frame, at, guard):
-            self._walk.report(step.to(at), "window", "dropped head")
+            self._walk.report(step.to(at), "window")
         elif operation and (is_receiver or (step.node.name == "0" and operation in ("print", "append-line", "merge"))):
             # In `text.append(a).append(b)`, each call adds something.
             while nodes[at].op == "call":
@@ -86,13 +87,13 @@ class Calls:
             for frame in self._entered(step.frame, at):
                 for parameter, given in (frame.given or {}).items():
                     if given == Thunk(step.frame, old):
-                        yield step.to(at).to(frame.body.names.get(frame.nodes[parameter].name, ABSENT), frame=frame)
+                        yield step.to(at).to(frame.body.last_value(frame.nodes[parameter].name), frame=frame)
 
     def added(self, step: Step, call: Node) -> Iterator[Step]:
         """What a call puts into a list, a map or a text."""
         aim, name = step.aim, last_name(step.frame.nodes, call.args[0])
         operation = self._evaluator.vocabulary.operation(name)
-        for key, at in zip(call.keys[1:], call.args[1:], strict=True):
+        for key, at in call.pairs[1:]:
             if operation in ("extend", "merge") or key == SPREAD:
                 yield step.to(at, aim.gone_through())
             elif operation not in ("append", "append-line", "print", "prepend", "insert", "set"):
@@ -180,10 +181,10 @@ class Calls:
         arguments = evaluator.arguments(step.frame, step.node)
         found = objects.find_member(evaluator, cls, CONSTRUCTOR) if aim.fields else None
         if found and (frame := evaluator.enter(Closure(found[0].frame, found[1], Opaque(SELF), found[0]), arguments)):
-            yield step.to(frame.body.names.get(frame.body.receiver, ABSENT), frame=frame)
+            yield step.to(frame.body.last_value(frame.body.receiver), frame=frame)
         else:
             by_position = dict(zip(objects.fields_of(evaluator, cls), arguments.positional, strict=False))
-            yield from self._by_keyword(step, Arguments([], by_position | arguments.keywords))
+            yield from self._by_keyword(step, Arguments(keywords=by_position | arguments.keywords))
 
     def _by_keyword(self, step: Step, arguments: Arguments) -> Iterator[Step]:
         aim = step.aim
@@ -209,7 +210,7 @@ class Calls:
             return
         # `join` makes text of a list, and `split` a list of text.
         if operation == "join" or name.startswith("split"):
-            aim = aim.whole()._replace(hazards=aim.hazards - HISTORY)
+            aim = aim.whole().without(HISTORY)
         yield step.to(receiver, aim)
         yield from self._by_keyword(step, self._evaluator.arguments(step.frame, call))
         is_text = aim.is_text and not aim.is_history
@@ -220,11 +221,11 @@ class Calls:
         ):
             yield from self._carried(step._replace(aim=aim), name)
         elif operation == "content" and aim.is_text and not aim.fields and (name[:1].isupper() or receiver):
-            yield from (step.to(at, aim._replace(hazards=aim.hazards - HISTORY)) for at in call.all_under("")[1:])
+            yield from (step.to(at, aim.without(HISTORY)) for at in call.all_under("")[1:])
 
     def _carried(self, step: Step, name: str) -> Iterator[Step]:
         call, nodes = step.node, step.frame.nodes
-        for position, (key, at) in enumerate(zip(call.keys[1:], call.args[1:], strict=True)):
+        for position, (key, at) in enumerate(call.pairs[1:]):
             if nodes[at].op == "function" and "replace" in name.lower():
                 frame = self._evaluator.any_call(step.frame, at)
                 self._replacers.add(frame)
@@ -233,7 +234,7 @@ class Calls:
                 is_element = step.aim.fields[:1] == (ANY,)
                 yield from [step.to(at, step.aim.inside())] if is_element else self._walk.entry(step, at)
             elif self._walk.words.serializers(name) or key == KEYWORDS:
-                yield step.to(at, step.aim.whole().in_order().within(ANY))
+                yield step.to(at, step.aim.whole().without(ORDER).within(ANY))
             elif nodes[at].op != "function" and key != "key":
                 yield step.to(at)
 
@@ -245,7 +246,7 @@ class Calls:
         if not isinstance(function, Closure):
             return
         if (step.frame, callback) not in self._frames:
-            entered = self._evaluator.enter(function, Arguments([], {}, partial=True))
+            entered = self._evaluator.enter(function, Arguments(partial=True))
             depth = self._depths.get(step.frame, 0) + 1
             self._frames[step.frame, callback] = [entered] if entered and depth <= MAX_DEPTH else []
             self._depths.update(dict.fromkeys(self._frames[step.frame, callback], depth))
@@ -267,7 +268,7 @@ class Calls:
         is_by_usage = any(self._walk.words.usage(source_of(self._walk, step.frame, key)) for key in keys)
         if is_by_usage and step.aim.sink == TOOL_LIST and not step.aim.fields:
             self._walk.report(step, "unordered", "a sort by usage")
-        return step._replace(aim=step.aim.in_order())
+        return step._replace(aim=step.aim.without(ORDER))
 
     def _drops_head(self, frame: Frame, at: int, guard: int) -> bool:
         nodes = frame.nodes

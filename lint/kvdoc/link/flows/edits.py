@@ -29,7 +29,7 @@ class Edits:
         if id(frame.body) not in self._by_list:
             self._by_list[id(frame.body)] = self._edits_in(frame)
         for edit in self._by_list[id(frame.body)].get((step.at, step.aim.fields), []):
-            self._walk.report(step.to(edit), "rewrite", "edit")
+            self._walk.report(step.to(edit), "rewrite")
 
     def check_names(self, entry: Step) -> None:
         """A random name in a message that is made anew from an old one, on each request."""
@@ -46,7 +46,7 @@ class Edits:
             for at in (node.under("name") for node in one.nodes if node.op == "record"):
                 origin = named(self._walk, step := entry.to(defined(one.nodes, at), aim, one))
                 if origin and origin.name == "random value":
-                    self._walk.report(step, "rewrite", "random name")
+                    self._walk.report(step, "rewrite")
 
     def _edits_in(self, frame: Frame) -> dict[tuple[int, tuple[str, ...]], list[int]]:
         """By each value that holds the edited list, and the fields that lead to the list in it."""

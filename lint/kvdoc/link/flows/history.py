@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kvdoc.facts.code import Node, last_name, spelled
-from kvdoc.facts.linked import Hazard
+from kvdoc.facts.linked import SYSTEM_PROMPT, Hazard
 from kvdoc.facts.slots import defined, slot_name
-from kvdoc.link.flows.steps import ANY, HISTORY, ORDER, SYSTEM_PROMPT, Step
+from kvdoc.link.flows.steps import ANY, HISTORY, ORDER, Step
 from kvdoc.link.names import language_at
 from kvdoc.link.values import Frame, Items
 

@@ -26,9 +26,9 @@ def starts_at(walk: "Walk", step: Step) -> bool:
         # The place to sort is where something goes through it, not where it is declared.
         walk.report(_first_use(step), "unordered", kind, _declaration(step))
     elif aim.is_history and not aim.fields and history.is_tail(walk, step):
-        walk.report(step, "window", "tail")
+        walk.report(step, "window")
     elif "flattened" in aim.hazards and history.is_transcript(walk, step):
-        walk.report(step, "flattened", "transcript")
+        walk.report(step, "flattened")
     else:
         return False
     return True

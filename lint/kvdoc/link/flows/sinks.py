@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from kvdoc.facts.code import ABSENT, KEYWORDS, SPREAD, TYPE, last_name, spelled
-from kvdoc.facts.linked import Flow
+from kvdoc.facts.linked import REQUEST, SYSTEM_PROMPT, TOOL_DEFINITION, TOOL_LIST, Flow
 from kvdoc.facts.signals import Role
 from kvdoc.facts.slots import defined, slots_of
 from kvdoc.link.evaluate import OutOfSteps
-from kvdoc.link.flows.steps import HISTORY, ORDER, REQUEST, SYSTEM_PROMPT, TEXT, TOOL_DEFINITION, TOOL_LIST, Aim, Step
+from kvdoc.link.flows.steps import HISTORY, ORDER, TEXT, Aim, Step
 from kvdoc.link.flows.walk import Walk
 from kvdoc.link.flows.words import FlowWords
 from kvdoc.link.sites import Site
@@ -26,10 +27,9 @@ def find_flows(sites: list[Site], words: FlowWords) -> tuple[list[Flow], list[Si
     """Also gives the sites whose walks were cut short."""
     flows: list[Flow] = []
     unfinished = []
-    walk = None
+    walk_for = cache(lambda evaluator: Walk(evaluator, words, flows))
     for site in sites:
-        if not walk or walk.evaluator is not site.evaluator:
-            walk = Walk(site.evaluator, words, flows)
+        walk = walk_for(site.evaluator)
         site.evaluator.restart()
         try:
             if not _is_bystander(site, words) and not walk.run(list(_first_steps(site, words))):
@@ -92,9 +92,9 @@ def _follows_history(site: Site) -> bool:
     nodes, users = site.frame.nodes, site.evaluator.index(site.frame).users
     operation = site.evaluator.vocabulary.operation
     # The match may be the call that appends the message.
-    user = nodes[site.at if operation(last_name(nodes, site.at)) == "append" else users.get(site.at, ABSENT)]
+    user = nodes[site.at if operation(last_name(nodes, site.at)) == "append" else users[site.at]]
     if user.op == "list":
-        earlier = zip(user.keys, user.args[: user.args.index(site.at)], strict=False)
+        earlier = user.pairs[: user.args.index(site.at)]
         roles = [SPREAD if key else spelled(nodes, slots_of(nodes, at).get("role", ABSENT)) for key, at in earlier]
         return any(role in (SPREAD, '"user"', '"assistant"') for role in roles)
     if user.op != "call" or operation((callee := nodes[user.args[0]]).name) != "append":
@@ -105,7 +105,7 @@ def _follows_history(site: Site) -> bool:
 
 def _is_loose_message(site: Site, words: FlowWords) -> bool:
     """Some agents give each tool result and notice the system role, and append it wherever they are."""
-    user = site.frame.nodes[site.evaluator.index(site.frame).users.get(site.at, ABSENT)]
+    user = site.frame.nodes[site.evaluator.index(site.frame).users[site.at]]
     names_role = site.node.op == "call" and ("role" in site.slots or "role" in site.signal.captures)
     is_placed = user.op in ("list", "call") or any(site.frame.nodes[at].op == "record" for at in site.node.args)
     return names_role and not is_placed and not words.leaders(f"{site.frame.path} {site.frame.name or 'prompt'}")

@@ -6,7 +6,6 @@ from kvdoc.facts.code import Node
 from kvdoc.facts.linked import Hazard
 from kvdoc.link.values import Frame
 
-SYSTEM_PROMPT, TOOL_DEFINITION, TOOL_LIST, REQUEST = "system prompt", "tool definition", "tool list", "request"
 # The part of a value that a loop, or a key that is not known, takes.
 ANY = "*"
 MAX_FIELDS = 4
@@ -51,8 +50,12 @@ class Aim(NamedTuple):
     def only(self, hazards: frozenset[Hazard]) -> "Aim":
         return self._replace(hazards=self.hazards & hazards)
 
-    def in_order(self) -> "Aim":
-        return self._replace(hazards=self.hazards - ORDER)
+    def without(self, hazards: frozenset[Hazard]) -> "Aim":
+        return self._replace(hazards=self.hazards - hazards)
+
+    def for_a_piece(self) -> "Aim":
+        """For an entry of a list, or a piece of a text. It is no history, and nothing goes through it."""
+        return Aim(self.sink, self.hazards - HISTORY, self.fields)
 
     def gone_through(self) -> "Aim":
         return self._replace(iterated=True)

@@ -66,7 +66,7 @@ class Variables:
     def _added(self, step: Step, function: Node) -> Iterator[Step]:
         frame, calls = step.frame, self._walk.calls
         assert frame.parent
-        taker = last_name(frame.parent.nodes, self._evaluator.index(frame.parent).users.get(frame.function, 0))
+        taker = last_name(frame.parent.nodes, self._evaluator.index(frame.parent).users[frame.function])
         is_racing = taker == "map" and re.match(r"(?s)async\b.*\bawait\b", source_of(self._walk, frame, function))
         if is_racing and "unordered" in step.aim.hazards and last_name(frame.nodes, step.at) == "push":
             self._walk.report(step, "unordered", "completion order")

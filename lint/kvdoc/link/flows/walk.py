@@ -4,16 +4,17 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from kvdoc.facts.code import ABSENT, COMPUTED, SPREAD, is_name, spelled
-from kvdoc.facts.linked import Flow, Hazard
+from kvdoc.facts.code import COMPUTED, SPREAD, is_name, spelled
+from kvdoc.facts.linked import REQUEST, SYSTEM_PROMPT, TOOL_LIST, Flow, Hazard
 from kvdoc.facts.slots import defined, slot_name
 from kvdoc.link import texts
 from kvdoc.link.evaluate import Evaluator
 from kvdoc.link.flows import calls, edits, history, origins, variables
-from kvdoc.link.flows.steps import ANY, HISTORY, REQUEST, SYSTEM_PROMPT, TOOL_LIST, Aim, Step
+from kvdoc.link.flows.steps import ANY, ORDER, Aim, Step
 from kvdoc.link.flows.trail import flow_from
 from kvdoc.link.flows.words import FlowWords
-from kvdoc.link.sites import prose, span_of
+from kvdoc.link.prose import prose
+from kvdoc.link.sites import span_of
 from kvdoc.link.values import Frame, Namespace
 
 # For one sink. A value that is further away is seldom seen to reach it for sure.
@@ -49,7 +50,7 @@ class Walk:
                     queue.append(step)
         return not queue
 
-    def report(self, step: Step, hazard: Hazard, origin: str, declared: Step | None = None) -> None:
+    def report(self, step: Step, hazard: Hazard, origin: str = "", declared: Step | None = None) -> None:
         flow = flow_from(self, step, hazard, origin)
         if declared and declared.node.line:
             flow.declared = span_of(declared.frame, declared.node)
@@ -76,6 +77,8 @@ class Walk:
     def _typed(self, step: Step) -> Iterator[Step]:
         yield step.to(step.node.args[0])
 
+    _slice = _typed
+
     def _parameter(self, step: Step) -> Iterable[Step]:
         return self.calls.arguments_for(step)
 
@@ -94,7 +97,7 @@ class Walk:
         yield step.to(frame.body.result, frame=frame)
         if step.aim.is_history and not step.aim.fields and frame.body.parameters:
             for parameter in frame.body.parameters:
-                last = frame.body.names.get(frame.nodes[parameter].name, ABSENT)
+                last = frame.body.last_value(frame.nodes[parameter].name)
                 yield step.to(last, step.aim.within("messages"), frame)
 
     def _choice(self, step: Step) -> Iterable[Step]:
@@ -102,7 +105,7 @@ class Walk:
 
     def _join(self, step: Step) -> Iterator[Step]:
         if step.aim.is_text and step.aim.fields in ((), (ANY,)):
-            aim = step.aim.whole()._replace(hazards=step.aim.hazards - HISTORY, iterated=False)
+            aim = step.aim.whole().for_a_piece()
             yield from (step.to(at, aim) for at in step.node.args)
 
     def _operator(self, step: Step) -> Iterator[Step]:
@@ -128,10 +131,7 @@ class Walk:
         known = step.frame.nodes[defined(step.frame.nodes, key)]
         yield step.to(holder, step.aim.within(known.name if known.op in ("text", "scalar") else ANY))
         if step.aim.is_text and known.op not in ("text", "scalar"):
-            yield step.to(key, step.aim.whole().in_order())
-
-    def _slice(self, step: Step) -> Iterator[Step]:
-        yield step.to(step.node.args[0])
+            yield step.to(key, step.aim.whole().without(ORDER))
 
     def _element(self, step: Step) -> Iterator[Step]:
         yield step.to(step.node.args[0], step.aim.within(ANY))
@@ -158,7 +158,7 @@ class Walk:
 
     def _list(self, step: Step) -> Iterator[Step]:
         node, aim = step.node, step.aim
-        entries = list(zip(node.keys, node.args, strict=True))
+        entries = node.pairs
         if aim.sink == SYSTEM_PROMPT:
             entries = self._up_to_breakpoint(step, entries)
         for position, (key, at) in enumerate(entries):
@@ -174,7 +174,7 @@ class Walk:
         if step.aim.is_history:
             self.edits.check_names(step.to(at, frame=frame))
         if step.aim.is_text:
-            yield step.to(at, step.aim._replace(hazards=step.aim.hazards - HISTORY, iterated=False), frame)
+            yield step.to(at, step.aim.for_a_piece(), frame)
 
     def _up_to_breakpoint(self, step: Step, entries: list[tuple[str, int]]) -> list[tuple[str, int]]:
         nodes = step.frame.nodes
@@ -186,10 +186,10 @@ class Walk:
     def _record(self, step: Step) -> Iterator[Step]:
         aim, nodes = step.aim, step.frame.nodes
         # An adapter picks the system messages out of a list, and no other.
-        roles = [at for key, at in zip(step.node.keys, step.node.args, strict=True) if slot_name(key) == "role"]
+        roles = [at for key, at in step.node.pairs if slot_name(key) == "role"]
         if aim.sink == SYSTEM_PROMPT and roles and spelled(nodes, roles[0]) in ('"user"', '"assistant"', '"tool"'):
             return
-        for key, at in zip(step.node.keys, step.node.args, strict=True):
+        for key, at in step.node.pairs:
             if key == SPREAD:
                 yield step.to(at)
             elif key == COMPUTED and aim.fields:

@@ -96,9 +96,7 @@ class Search:
                 evaluator.restart()
                 value = evaluator.value(frame, whole)
                 if isinstance(value, Items):
-                    value = texts.joined(
-                        [one for entry in value.entries for one in (evaluator.text_of(entry), texts.literal("\n"))]
-                    )
+                    value = texts.as_lines([evaluator.text_of(entry) for entry in value.entries])
                 if isinstance(value, Text) and any(piece.path for piece in texts.literals_of(value.parts)):
                     yield value.parts
                 else:
@@ -108,11 +106,11 @@ class Search:
                         if self._outermost(body.nodes, users, at) == whole
                     )
 
-    def _outermost(self, nodes: list[Node], users: dict[int, int], at: int) -> int:
+    def _outermost(self, nodes: list[Node], users: list[int], at: int) -> int:
         """The largest expression that makes text of a literal."""
-        while user := users.get(at):
+        while user := users[at]:
             node = nodes[user]
-            if node.op == "member" and self._vocabulary.operation(node.name) in _TEXT_OPERATIONS and user in users:
+            if node.op == "member" and self._vocabulary.operation(node.name) in _TEXT_OPERATIONS and users[user]:
                 user = users[user]
             elif node.op == "call":
                 if self._vocabulary.operation(nodes[node.args[0]].name) not in _TEXT_OPERATIONS:

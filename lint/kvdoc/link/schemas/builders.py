@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def built(reader: "SchemaReader", value: Opaque) -> Schema:
     """A call in a builder's chain, or a type."""
-    name, effect = value.name, reader.words.schema_effects.get(value.name, "")
+    name, effect = value.name, reader.words.effect(value.name)
     given = [reader.force(argument) for argument in value.arguments.positional] if value.arguments else []
     receiver = value.receiver
     # A field that is not known says nothing, whatever its neighbours are.
@@ -83,7 +83,7 @@ def of_options(reader: "SchemaReader", values: list[Value]) -> Schema:
 
 
 def _chained(reader: "SchemaReader", schema: Schema, call: Opaque, given: list[Value]) -> Schema:
-    effect = reader.words.schema_effects.get(call.name, "")
+    effect = reader.words.effect(call.name)
     properties = loose_properties(schema)
     if effect == "extend" and given:
         other = reader.shape(given[0]) if isinstance(given[0], Record) else reader.read(given[0])

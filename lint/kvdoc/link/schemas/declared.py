@@ -88,7 +88,7 @@ def _declared(reader: "SchemaReader", frame: Frame, node: Node) -> Schema:
 
 def _is_injected(reader: "SchemaReader", frame: Frame, node: Node) -> bool:
     names = [last_name(frame.nodes, at) for at in (node.under(DEFAULT), *node.all_under(DECORATOR))]
-    if any(reader.words.schema_effects.get(name) == "describe" for name in names):
+    if any(reader.words.effect(name) == "describe" for name in names):
         return False
     pending = [node.under(TYPE)]
     while pending:

@@ -28,18 +28,18 @@ def annotate(reader: "SchemaReader", schema: Schema, note: Value) -> None:
         named = dict(arguments.keywords)
         if reader.words.operation(note.name) == "field" and given and not isinstance(given[0], Opaque):
             named["default"] = given[0]
-        elif reader.words.schema_effects.get(note.name) == "enum":
+        elif reader.words.effect(note.name) == "enum":
             schema["enum"] = [reader.data(one) for one in given]
-        elif given and isinstance(given[0], Record) and note.name not in reader.words.schema_effects:
+        elif given and isinstance(given[0], Record) and not reader.words.effect(note.name):
             named |= given[0].fields
-        elif given or reader.words.schema_effects.get(note.name) != "describe":
+        elif given or reader.words.effect(note.name) != "describe":
             apply_word(reader, schema, note.name, given[0] if given else Scalar(True))
     for key, lazy in named.items():
         apply_word(reader, schema, key, reader.force(lazy))
 
 
 def apply_word(reader: "SchemaReader", schema: Schema, word: str, value: Value) -> None:
-    effect = reader.words.schema_effects.get(word, "")
+    effect = reader.words.effect(word)
     if effect == "describe":
         schema["description"] = texts.marked(texts.as_text(value).parts)
     elif effect in ("optional", "required"):

@@ -15,13 +15,14 @@ from kvdoc.link.schemas.forms import (
     loose_properties,
     object_of,
 )
-from kvdoc.link.values import NULL, Arguments, Choice, Class, Closure, Items, Opaque, Record, Scalar, Text, Value
+from kvdoc.link.values import NULL, Arguments, Choice, Class, Closure, Items, Lazy, Opaque, Record, Scalar, Text, Value
 
 if TYPE_CHECKING:
     from kvdoc.link.evaluate import Evaluator
 
 
 MAX_DEPTH = 40
+MAX_DATA_DEPTH = 8
 _JSON_TYPES = ("string", "number", "integer", "boolean", "array", "object", "null")
 
 
@@ -143,14 +144,17 @@ class SchemaReader:
             fields = value.arguments.keywords
         return next((texts.plain(self.force(lazy)) for key, lazy in fields.items() if slot_name(key) == "name"), None)
 
-    def data(self, value: Value, depth: int = 0) -> Any:
+    def data(self, value: Value, levels_left: int = MAX_DATA_DEPTH) -> Any:
+        def inside(lazy: Lazy) -> Any:
+            return self.data(self.force(lazy), levels_left - 1)
+
         self.evaluator.spend(1)
         if isinstance(value, Scalar):
             return int(value.value) if isinstance(value.value, float) and value.value.is_integer() else value.value
-        if isinstance(value, Items) and depth < 8:
-            return [self.data(self.force(entry), depth + 1) for entry in value.entries]
-        if isinstance(value, Record) and depth < 8:
-            return {key: self.data(self.force(lazy), depth + 1) for key, lazy in value.fields.items() if is_name(key)}
+        if isinstance(value, Items) and levels_left:
+            return [inside(entry) for entry in value.entries]
+        if isinstance(value, Record) and levels_left:
+            return {key: inside(lazy) for key, lazy in value.fields.items() if is_name(key)}
         if isinstance(value, Class):
             members = {name: self.evaluator.member(value, name) for name in objects.fields_of(self.evaluator, value)}
             return [texts.plain(member) or in_case(name, case_of(value)) for name, member in members.items()]

@@ -107,7 +107,7 @@ class Graph:
             name = self.nodes[key].name if self.nodes[key].op == "text" else node.name
             self._change(node.args[0], self.add("put", name, (node.args[0], value, key, self._guard), at=at))
         elif node.op == "list":
-            for position, (key_name, part) in enumerate(zip(node.keys, node.args, strict=True)):
+            for position, (key_name, part) in enumerate(node.pairs):
                 self.store(part, ABSENT if key_name == SPREAD else self.part(value, position), at)
 
     def part(self, value: int, position: int) -> int:

@@ -58,7 +58,7 @@ class _Matcher:
         self._lines = lines
 
     @cached_property
-    def _users(self) -> dict[int, int]:
+    def _users(self) -> list[int]:
         return users_of(self._nodes)
 
     def names(self, node: Node) -> list[str]:
@@ -84,7 +84,7 @@ class _Matcher:
             target = decorated(nodes, self._users, at)
             if bool(target) != (shape == "decorator") or nodes[target].op in ("parameter", "field"):
                 return False
-            if shape == "chain" and nodes[self._users.get(at, 0)].op == "member":
+            if shape == "chain" and nodes[self._users[at]].op == "member":
                 return False
         if signal.within or signal.outside:
             names = takers(nodes, self._users, at) or [""]

@@ -11,7 +11,7 @@ DECLARES = "="
 _WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
 
 
-def words_in(text: str, suffix: str) -> str:
+def words_in(suffix: str, text: str) -> str:
     """Its distinct words, each between spaces."""
     words = b" ".join(set(text.encode().translate(_WORD_BYTES).split())).decode()
     language = BY_SUFFIX.get(suffix)
@@ -22,8 +22,8 @@ def words_in(text: str, suffix: str) -> str:
     return f" {words} "
 
 
-def imports_in(text: str) -> list[str]:
-    """Whatever looks like the name of a module, as a path."""
+def imports_in(_suffix: str, text: str) -> str:
+    """Whatever looks like the name of a module, as a path. Spaces part them."""
     quoted = re.findall(r"""["']([@\w][\w./@-]*)["']""", text)
     dotted = re.findall(r"(?m)^\s*(?:from|import(?: static)?|use) (\w+(?:\.\w+)*)", text)
-    return sorted({*quoted, *(name.replace(".", "/") for name in dotted)})
+    return " ".join({*quoted, *(name.replace(".", "/") for name in dotted)})

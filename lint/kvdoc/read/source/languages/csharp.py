@@ -52,7 +52,7 @@ class Lowerer(ClassLowering):
         # Its other parts find these members as an extension.
         if "partial" in _modifiers(node):
             cls = graph.nodes[graph.nodes[bound].args[0]]
-            members = [pair for pair in zip(cls.keys, cls.args, strict=True) if is_name(pair[0])]
+            members = [pair for pair in cls.pairs if is_name(pair[0])]
             graph.keyed("extension", cls.name, [(TYPE, graph.read(cls.name)), *members], node)
         return bound
 
