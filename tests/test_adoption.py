@@ -172,3 +172,76 @@ def test_a_first_releases_entry_covers_one_flow_however_it_is_quoted_now(project
 def test_an_ignore_comment_works_where_a_map_is_declared(project):
     project.package(FULL, {"a.go": GO_MAP % "kvdoc: ignore[unstable-tool-order] one entry"})
     assert project.rules("--select", "prefix,config") == []
+
+
+def test_a_damaged_baseline_names_the_remedy(project):
+    said = project.package().write({BASELINE: "["}).run("check").err
+    assert said.endswith(". Restore it from git, or delete it and run `kvdoc check --update-baseline`.\n")
+
+
+def entries(*rows):
+    """As kvdoc writes them."""
+    lines = ",\n".join("    " + json.dumps(dict(zip(("path", "rule", "subject", "marks"), row, strict=False))) for row in rows)  # fmt: skip
+    return f'{{\n  "version": 1,\n  "findings": [\n{lines}\n  ]\n}}\n'
+
+
+CLOCKS = "llm.chat(system=str(date.today()))\nllm.chat(system=date.today().strftime('%H'))"
+
+
+def test_the_narrowest_entry_is_used_up(project):
+    flow = ("packages/a/a.py", "volatile-prefix", "system prompt/date.today()")
+    project.package(FULL, {"a.py": CLOCKS})
+    for wide in ((*flow, ["daily", "any time"]), flow):
+        project.write({BASELINE: entries(wide, (*flow, ["daily"]))})
+        assert project.rules("--select", "prefix,config") == []
+
+
+def test_a_worse_finding_uses_up_one_entry(project):
+    flow = ("packages/a/a.py", "volatile-prefix", "system prompt/date.today()", ["daily"])
+    project.package(FULL, {"a.py": CLOCKS.partition("\n")[2]}).write({BASELINE: entries(flow, flow)})
+    found = project.findings("--select", "prefix,config")
+    assert [(one["rule"], one["line"]) for one in found] == [("volatile-prefix", 1), ("stale-baseline", 5)]
+
+
+def test_a_first_releases_entry_may_quote_a_slash(project):
+    project.package(FULL, {"a.py": "llm.chat(system=time.strftime('%d/%m'))\nimport time"})
+    project.write({BASELINE: entries(("packages/a/a.py", "volatile-prefix", "system prompt/a/b"))})
+    assert project.rules("--select", "prefix,config") == []
+    assert "Left" not in project.run("check", "--fix", "--select", "prefix,config").err
+
+
+def test_stale_entries_are_placed_and_dropped(repo):
+    gone = [(f"packages/{name}/README.md", "missing-section", "") for name in "ab"]
+    repo.package().package("# b\n", name="b").write({BASELINE: entries(*gone)})
+    assert [(one["path"], one["line"]) for one in repo.findings()] == [(BASELINE, 4)]
+    assert repo.rules("--ignore", "stale-baseline") == []
+    diff = repo.run("check", "--diff").out
+    assert diff.startswith(f"--- a/{BASELINE}\n+++ b/{BASELINE}\n") and diff.count("\n-") == 1
+    assert repo.run("check", "--fix").err.splitlines() == [
+        f"Dropped 1 fixed finding from {BASELINE}",
+        "Left 1 known finding alone. To fix a package's, name it: kvdoc check --fix PATH",
+    ]
+    assert repo.read(BASELINE) == entries(gone[1])
+
+
+def test_a_baseline_with_a_key_in_escapes_still_opens(project):
+    text = entries((README, "missing-section", "")).replace('"rule"', '"\\u0072ule"')
+    assert [one["line"] for one in project.package().write({BASELINE: text}).findings()] == [1]
+
+
+def test_an_exemptions_entry_goes_with_its_package(repo):
+    repo.package(None).package(name="b").config("exempt: {packages/a: Types only.}")
+    repo.run("check", "--update-baseline")
+    assert known(repo) == [(".kvdoc.yaml", "contradicted-none")]
+    repo.package(None, PLAIN).run("check", "--update-baseline", "packages/b", ".kvdoc.yaml")
+    assert known(repo) != []
+    repo.run("check", "--update-baseline", "packages/a")
+    assert known(repo) == []
+
+
+def test_an_entry_outside_packages_goes_with_its_file(repo):
+    repo.package().write({"deploy/app.yml": "toolOrder: []"}).run("check", "--update-baseline")
+    repo.write({"deploy/app.yml": ""}).run("check", "--update-baseline", "packages/a")
+    assert known(repo) == [("deploy/app.yml", "invalid-tool-order")]
+    repo.run("check", "--update-baseline")
+    assert known(repo) == []

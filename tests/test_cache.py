@@ -1,13 +1,18 @@
 import json
 import os
+import sqlite3
 import subprocess
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from kvdoc.base import cache
-from project import FULL, KVDOC, README, Project
+from kvdoc.base.encoding import MAX_TEXT_BYTES
+from kvdoc.read.pool import Batches
+from kvdoc.walker.tree import Tree
+from project import FULL, KVDOC, README, TOOL, Project, quoting
 
 
 def cache_files():
@@ -159,3 +164,140 @@ def test_a_second_run_does_no_work(repo):
     assert work("--since", "HEAD") == ["0 of 4 verdicts are not in the cache"] * 2
     repo.package(None, "export const T = 'Be kind.'", "b")
     assert work()[0] == "2 of 4 verdicts are not in the cache"
+
+
+def work_in(project, *options):
+    """What a run says that it read and linked."""
+    said = [line[7:].replace("packages/", "") for line in project.run("check", "-v", *options).err.splitlines()]
+    return sorted(line for line in said if line.startswith(("read ", "linked ")) or "verdicts" in line)
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """The files whose bytes are read from now on."""
+    paths, read = set(), Tree.read
+    monkeypatch.setattr(Tree, "read", lambda tree, path, *limit: paths.add(path) or read(tree, path, *limit))
+    return paths
+
+
+def test_one_edit_in_a_large_package_opens_no_other_file(repo, opened, monkeypatch):
+    monkeypatch.setattr("kvdoc.link.quotes.search.MANY_FILES", 5)
+    files = {f"{n}.ts": f"export const x = {n}" for n in range(30)} | {"a.yaml": "a: 1", "a.md": "Hello."}
+    helper = "function make(name) { tool({ name, description: 'Find it.' }) }\nmake('find')"
+    repo.package(quoting("Look the order up before you answer."), files | {"make.ts": helper})
+    repo.package(None, "x = 1", "b")
+    time.sleep(0.1)
+    repo.commit().run("report", "--format", "html", "--output", os.devnull)
+    time.sleep(0.1)
+    opened.clear()
+    repo.write({"packages/a/0.ts": "export const x = 1000"})
+    assert work_in(repo) == ["1 of 3 verdicts are not in the cache", "read a/0.ts"]
+    assert {path for path in opened if path[11:-3].isdigit() or "/a." in path} == {"packages/a/0.ts"}
+
+
+def test_a_new_file_elsewhere_links_nothing_again(repo):
+    repo.package(None, {"a.ts": "import { T } from './t'\ntool({ description: T })", "t.ts": "export const T = 'Find it.'"})  # fmt: skip
+    repo.package(name="b").run("check")
+    assert work_in(repo.write({"packages/b/c.ts": ""})) == ["1 of 3 verdicts are not in the cache", "read b/c.ts"]
+    assert work_in(repo.write({"packages/a/c.ts": " "})) == ["1 of 3 verdicts are not in the cache", "read a/c.ts"]
+
+
+def test_a_new_file_that_an_import_leads_to(project):
+    code = "import { T } from 'b'\nconst t = tool({ description: T })"
+    project.package(None, code).package(None, {"x.ts": ""}, "b")
+    assert after(project, {}).items() == []
+    assert after(project, {"packages/b/index.ts": "export const T = 'Find it.'"}).items() == ["tool t: Find it. ()"]
+    (project.root / "packages/b/index.ts").unlink()
+    assert after(project, {}).items() == []
+
+
+def test_a_file_that_comes_to_define_a_name(project):
+    files = {"a.py": "from b import *\nt = Tool(description=T)", "b.py": "U = 1"}
+    assert after(project.package(None, files), {}).items() == []
+    assert after(project, {"packages/a/b.py": "T = 'Find it.'"}).items() == ["tool t: Find it. ()"]
+
+
+def test_a_new_file_in_an_imported_package(project):
+    code = 'import "x.org/b"\nvar t = mcp.NewTool("a", mcp.WithDescription(b.D))'
+    project.write({"a/go.mod": "module x.org/a", "a/a.go": code, "b/go.mod": "module x.org/b", "b/b.go": "", "b/c.go": ""})  # fmt: skip
+    assert after(project, {}).items("a") == ["tool a: <D> ()"]
+    assert after(project, {"b/c.go": 'const D = "Find it."'}).items("a") == ["tool a: Find it. ()"]
+
+
+def test_a_tool_that_another_package_gains(project):
+    project.package(FULL.replace("`lookup` tool", "`lookup` and `cancel` tools")).package(name="b")
+    assert after(project, {}).rules() == ["unknown-tool"]
+    assert work_in(project) == ["0 of 3 verdicts are not in the cache"]
+    cancel = {"packages/b/src/index.ts": TOOL.replace("lookup", "cancel")}
+    assert after(project, cancel).rules("--select", "unknown-tool") == []
+
+
+def test_the_catalog_is_watched(project):
+    readme = FULL.replace("`lookup` tool", "[`lookup`](../../tools.md#lookup) tool").replace("### Lookup", "### Tool schema")  # fmt: skip
+    project.package(readme).config("preset: strict\ntool-catalog: tools.md")
+    for heading, rules in (("lookup", []), ("other", ["unlinked-tool-schema"])):
+        assert after(project, {"tools.md": f"## {heading}\n"}).rules("--select", "unlinked-tool-schema") == rules
+
+
+def test_a_branch_and_its_base_each_keep_their_verdicts(repo):
+    repo.package().package(name="b").commit().run("check")
+    repo.package(FULL + "\nMore.\n")
+    stale = [line[0] for line in work_in(repo, "--since", "HEAD") if "verdicts" in line]
+    assert stale == ["1", "1"]
+    assert work_in(repo, "--since", "HEAD") == ["0 of 3 verdicts are not in the cache"] * 2
+
+
+def test_hashes_spare_reading_what_git_does_not_know(project, opened):
+    project.package(source={f"{n}.ts": str(n) for n in range(30)})
+    time.sleep(0.1)
+    project.run("check")
+    project.run("check")
+    opened.clear()
+    assert project.rules() == [] and opened == set()
+
+
+def test_a_lost_module_is_lowered_again(project):
+    project.package(None, {"a.ts": "import { T } from './t'\nconst t = tool({ description: T })", "t.ts": ""}).run("check")  # fmt: skip
+    with closing(sqlite3.connect(cache_files()[0])) as database, database:
+        database.execute("DELETE FROM entries WHERE key LIKE 'module:%'")
+    assert after(project, {"packages/a/t.ts": "export const T = 'Find it.'"}).items() == ["tool t: Find it. ()"]
+
+
+def test_each_kind_of_fact_has_a_key_of_its_own(project):
+    """One text is a README, a prompt file, data and source."""
+    text = "Look the order up before you answer."
+    project.package(quoting(text), {"a.ts": TOOL, "README.ts": FULL, "a.yaml": FULL}).package(None, name="b")
+    assert project.json() == project.json() == project.json("--no-cache")
+    pages = [project.run("report", "--format", "html", *options).out for options in ([], [], ["--no-cache"])]
+    assert pages[0] == pages[1] == pages[2]
+
+
+@pytest.mark.parametrize("suffix", ["ts", "yaml", "md"])
+def test_a_file_that_cannot_be_read_is_passed_over_each_time(project, suffix, monkeypatch):
+    monkeypatch.setattr("kvdoc.link.quotes.search.MANY_FILES", 1)
+    code = "import { T } from './big'\ngenerateText({ model, system: `Be very ${T}.` })"
+    files = {"a.ts": code, f"big.{suffix}": "x" * (MAX_TEXT_BYTES + 1), "stray.ts": TOOL.encode() + b"// \xe9"}
+    project.package(quoting("Look the order up before you answer."), files).package(name="b")
+    assert after(project, {}).items() == ["tool lookup: Look a parcel up. ()", "prompt a.ts: Be very <T>."]
+    faults = [one["message"] for one in project.findings("--select", "unread-source")]
+    assert faults == (
+        ["big.ts is larger than the limit of 2 MB, so it was not checked whole"] if suffix == "ts" else []
+    )
+
+
+def test_a_readme_that_is_not_utf_8_is_refused_at_its_line(project):
+    [finding] = project.package(b"# a\n\ncaf\xe9\n").findings()
+    assert (finding["rule"], finding["line"]) == ("unreadable-file", 3) and "UTF-8" in finding["message"]
+
+
+def test_two_workers_give_what_one_does(large, monkeypatch):
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: {0})
+    expected = large.run("report", "--format", "html", "--no-cache").out
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: {0, 1})
+    assert large.run("report", "--format", "html").out == expected
+
+
+def test_each_number_goes_to_one_process():
+    with Batches(range(10), 3) as batches:
+        first, second = iter(batches), iter(batches)
+        assert (next(first), next(second), list(first), list(second)) == (0, 3, [1, 2, 6, 7, 8, 9], [4, 5])

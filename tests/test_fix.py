@@ -3,7 +3,9 @@ import subprocess
 
 import pytest
 
-from project import FULL, README
+from kvdoc.base.model import Edit
+from kvdoc.check.fixes import apply
+from project import FULL, README, TOOL
 
 LOWER = FULL.replace("Token effect", "token effect")
 
@@ -97,3 +99,92 @@ def test_a_footer_stays_last(project):
 def test_a_diff_in_a_runners_log_is_no_command(project, monkeypatch):
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     assert " \\::error::x" in project.package(LOWER.replace("Fixed.", "::error::x")).run("check", "--diff").out
+
+
+def test_fix_says_what_it_did(project):
+    done = project.package(LOWER).package(None, name="b").run("check", "--fix")
+    assert done.err.splitlines() == [f"Fixed {README}", "Created packages/b/README.md"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "why"),
+    [
+        (lambda file: file.chmod(0o444), "it is read-only"),
+        (lambda file: file.write_text(LOWER + "\n<<<<<<< a\nx\n\n=======\ny\n>>>>>>> b\n"), "it has a merge conflict"),
+        (lambda file: file.rename(file.with_name("b.txt")) and file.symlink_to("b.txt"), "it is a link"),
+    ],
+)
+def test_fix_says_why_it_leaves_a_file(project, spoil, why):
+    spoil(project.package(LOWER).root / README)
+    assert project.run("check", "--fix").err == f"Left {README} alone: {why}.\n"
+
+
+def test_a_readme_that_git_does_not_list_is_named(repo):
+    repo.package(None).commit().write({README: "My draft.\n"})
+    said = repo.run("check", "--staged", "--fix").err
+    assert said == f"Left {README} alone: it is on disk but git does not list it; `git add` it.\n"
+
+
+def test_a_rewrite_that_does_not_settle_is_taken_back(project, monkeypatch):
+    monkeypatch.setattr("kvdoc.check.fixes.MAX_PASSES", 0)
+    done = project.package(LOWER).run("check", "--fix")
+    assert done.err == f"Left {README} alone: its headings are too tangled to rewrite safely.\n"
+    assert project.read() == LOWER and "noncanonical-heading" in done.out
+    monkeypatch.setattr("kvdoc.check.fixes.MAX_PASSES", 1)
+    assert project.rules("--fix") == []
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda text: text + "\0",
+        lambda text: text.replace("Fixed.", ""),
+        lambda text: text.replace("#### Token effect", "#### KV Cache effect"),
+    ],
+)
+def test_a_rewrite_that_loses_something_is_taken_back(project, monkeypatch, spoil):
+    monkeypatch.setattr("kvdoc.check.fixes.apply", lambda *_: spoil(FULL))
+    assert "too tangled" in project.package(LOWER).run("check", "--fix").err and project.read() == LOWER
+
+
+def test_the_forms_of_a_patch(project):
+    project.package("## Model experience", name="a\tb").package(None, name="c")
+    patch = project.run("check", "--diff").out
+    assert patch.startswith('--- "a/packages/a\\tb/README.md"\n+++ "b/packages/a\\tb/README.md"\n')
+    assert "\n-## Model experience\n\\ No newline at end of file\n+" in patch
+    assert "\n--- /dev/null\n+++ b/packages/c/README.md\n" in patch
+
+
+def test_fix_of_a_named_folder_starts_on_its_known_packages(repo):
+    repo.package("# a\n").package("# b\n", name="b").write({"package.json": "{}", "a.ts": TOOL}).run("init")
+    repo.run("check", "--fix", "packages")
+    assert "lookup" in repo.read() and not (repo.root / "README.md").exists()
+
+
+def test_fix_of_a_root_that_is_no_package_starts_on_all(repo):
+    repo.package("# a\n").run("init")
+    repo.run("check", "--fix", ".")
+    assert "lookup" in repo.read()
+
+
+def test_fix_since_a_commit_leaves_other_packages(repo):
+    repo.package(LOWER).package(name="b").commit().package(LOWER, name="b").run("check", "--fix", "--since", "HEAD")
+    assert (repo.read(), repo.read("packages/b/README.md")) == (LOWER, FULL)
+
+
+@pytest.mark.parametrize(
+    ("text", "edits", "result"),
+    [
+        ("a\rb\r", [Edit(2, 2, ("x",))], "a\rx\rb\r"),
+        ("\ufeffa\n", [Edit(1, 1, ("x",))], "\ufeffx\na\n"),
+        ("a\nb", [Edit(2, 3, ("x",))], "a\nx"),
+        ("a\nbX", [Edit(3, 3, ("x",))], "a\nbX\nx\n"),
+        ("a\nb\n", [Edit(1, 2, ("x", "")), Edit(2, 3, ("", "y"))], "x\n\ny\n"),
+        ("a\nb\n", [Edit(1, 2, ("x", "")), Edit(2, 3, ("y", ""))], "x\n\ny\n\n"),
+        ("a\nb\n", [Edit(1, 2, ("x",)), Edit(2, 3, ("", "y"))], "x\n\ny\n"),
+        ("a\n\nb\n", [Edit(3, 4, ("", "y"))], "a\n\n\ny\n"),
+        ("a\n", [Edit(1, 2, ("", "x"))], "\nx\n"),
+    ],
+)
+def test_edits(text, edits, result):
+    assert apply(text, edits) == result

@@ -19,6 +19,10 @@ def holding(required, **properties):
     return {"type": "object", "properties": properties} | ({"required": list(required)} if required else {})
 
 
+def nested(depth):
+    return {"type": "array", "items": nested(depth - 1)} if depth else {}
+
+
 BASE = "const base = z.object({ x: z.string(), y: z.number().optional() })"
 # The suffix, other code, the parameter, its schema, and whether it is required.
 PARAMETERS = [
@@ -52,6 +56,37 @@ PARAMETERS = [
     ("js", "const base = () => ({ type: 'string' })", "{ ...base(), description: `In ${unit}.` }", STRING | {"description": "In <unit>."}, False),
     ("js", "", "{ properties: { x: { type: 'string' } }, required: ['x'] }", {"properties": {"x": STRING}, "required": ["x"]}, False),
     ("js", "", "'string'", STRING, True),
+    ("js", "", "'word'", {}, True),
+    ("js", "", "3", {}, True),
+    ("js", "", "{ description: 'A.' }", {"description": "A."}, False),
+    ("js", "", "{ type: TypeString }", STRING, False),
+    *(("js", "", f"{{ {word}: [{{ x: z.string() }}, z.number()] }}", {word: [holding("x", x=STRING), NUMBER]}, False) for word in ("anyOf", "oneOf", "allOf")),
+    ("js", "", "{ type: 'object', additionalProperties: z.string() }", {"type": "object", "additionalProperties": STRING}, False),
+    ("js", "", "{ type: 'object', properties: given() }", {"type": "object", "properties": {}}, False),
+    ("js", "", "{ type: 'object', properties: { type: 'string' } }", holding(["type"], type=STRING), False),
+    ("js", "", "{ ...z.string().min(1), description: 'A.' }", STRING | {"minimum": 1, "description": "A."}, False),
+    ("js", "", "{ type: 'array', default: " + "[" * 9 + "]" * 9 + " }", {"type": "array", "default": [[[[[[[["<value>"]]]]]]]]}, False),
+    ("js", "", "(x = 'string') => ({ type: x })", STRING, True),
+    ("ts", "", "on ? () => z.string() : () => z.number().min(1)", NUMBER | {"minimum": 1}, True),
+    ("ts", BASE, "z.object({ ...z.object({ w: z.string() }).shape, ...base.shape })", holding("wx", w=STRING, x=STRING, y=NUMBER), True),
+    ("ts", "", "z.object({}).extend({ type: 'string' })", holding(["type"], type=STRING), True),
+    ("ts", "", "z.union([z.string()])", STRING, True),
+    ("ts", "", "z.preprocess(clean, other, z.string())", STRING, True),
+    ("ts", "", "wrap(z.string())", STRING, True),
+    ("ts", "", "Type.Required(Type.Optional(Type.String()))", STRING, True),
+    ("ts", "", "z.string().optional().required()", STRING, True),
+    ("ts", "", "z.string().meta({ type: 'number', title: 'A' })", STRING | {"title": "A"}, True),
+    ("ts", "", "z.array(" * 41 + "z.string()" + ")" * 41, nested(40), True),
+    ("py", "", "Annotated[str, meta({'title': 'A'}, description='B.')]", STRING | {"title": "A", "description": "B."}, True),
+    ("py", "", "str = Field(alias=given)", STRING, True),
+    ("py", "class B:\n    x: str\n    model_config: Config", "B", holding("x", x=STRING), True),
+    ("py", "", "str, b: None | Context, c: 'Context[list[X]]', d: Optional[Context]", STRING, True),
+    ("py", "", "Annotated[str, 'The Context']", STRING | {"description": "The Context"}, True),
+    ("go", "type In struct { A string `json:\"a\"` }", "mcp.WithRawInputSchema(Reflect(In{})), other", STRING, True),
+    ("go", "", 'mcp.WithRawInputSchema(`{"type": "object", "properties": {"a": {"type": "string"}}}`)', STRING, False),
+    ("go", "", 'mcp.WithString("a"), mcp.String("b"), given', STRING, False),
+    ("rs", '#[serde(rename_all = "lowercase")]\nenum L { OneMore }', "a: L", {"type": "string", "enum": ["onemore"]}, True),
+    ("rs", "struct B { x: u8 }", "a: String, #[serde(skip)] b: B", STRING, True),
     ("py", "", "str = Field('x', description='A.', max_length=3)", STRING | {"default": "x", "description": "A.", "maxLength": 3}, False),
     ("py", "", "str = Field(..., description='A.')", STRING | {"description": "A."}, True),
     ("py", "", "Annotated[int, 'A.', Field(ge=1)]", INTEGER | {"description": "A.", "minimum": 1}, True),
@@ -104,3 +139,24 @@ def test_a_builder_that_adds_properties(project):
 def test_other_forms_of_a_whole_schema(project, schema):
     [tool] = project.package(None, f"const t = tool({{ description: 'Find it.', inputSchema: {schema} }})").shown()
     assert tool["schema"] == holding("a", a=STRING)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code"),
+    [
+        ("rs", 'struct In { a: String }\n#[tool(description = "Find it.")]\nfn t(Json(i): Json<In>) {}'),
+        *(
+            ("go", f'var t = Tool{{Name: "t", Description: "Find it.", InputSchema: {kind}{{Properties: M{{"a": M{{"type": "string"}}}}, Required: []string{{"a"}}, Strict: true}}}}')
+            for kind in ("api.InputParam", "api.FunctionParameters", "OwnSchema")
+        ),
+        ("go", 'type RunContext struct { B int }\ntype In struct { A string `json:"a"` }\nvar t = NewAgentTool("t", "Find it.", func(c RunContext, in *In) {})'),
+    ],
+)  # fmt: skip
+def test_a_schema_that_its_type_marks(project, suffix, code):
+    [tool] = project.package(None, {f"a.{suffix}": code}).shown()
+    assert tool["schema"] in (holding("a", a=STRING), {"properties": {"a": STRING}, "required": ["a"]})
+
+
+def test_a_whole_number_is_written_as_one(project):
+    project.package(None, FRAMES["ts"] % ("", "z.number().min(1)"))
+    assert '"minimum": 1,' in project.run("show", "--format", "json").out

@@ -149,7 +149,7 @@ class Evaluator:
             return Scalar(len(holder.entries))
         is_foreign = isinstance(holder, Opaque) and holder.foreign
         if (name == "default" and (is_foreign or not isinstance(holder, Opaque))) or (
-            name == "value" and isinstance(holder, Text)
+            name.lower() == "value" and isinstance(holder, Text)
         ):
             return holder
         return Opaque(name, holder, open=is_open(holder), foreign=is_foreign)

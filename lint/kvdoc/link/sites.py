@@ -95,14 +95,14 @@ class Site:
         """The variable or key that the value is given to, through any calls that wrap it."""
         for name in takers(self.frame.nodes, self._users, self.at):
             if not name.endswith("()"):
-                return "" if name.startswith("(") else name
+                return "" if name.startswith("(") or name == "default" else name
         return ""
 
     def _slot(self, slot: str) -> Value | None:
         evaluator, node = self.evaluator, self.node
         if node.op in ("class", "extension"):
             return self._class_slot(slot)
-        if slot in self.slots:
+        if slot in self.slots and (node.op != "record" or self.changed_later() == self.at):
             value = evaluator.value(self.frame, self.last_form(self.slots[slot]))
             return self._file(value) if self.signal.file else value
         if slot.isdigit():

@@ -8,7 +8,7 @@ from kvdoc.facts.code import ABSENT, CONSTRUCTOR, DEFAULT, KEYWORDS, RECEIVER, S
 from kvdoc.facts.linked import TOOL_LIST
 from kvdoc.facts.slots import slot_name
 from kvdoc.link import callers, objects
-from kvdoc.link.flows import history
+from kvdoc.link.flows import history, origins
 from kvdoc.link.flows.steps import ANY, HISTORY, ORDER, Step
 from kvdoc.link.flows.trail import source_of
 from kvdoc.link.values import Arguments, Choice, Class, Closure, Frame, Opaque, Record, Thunk
@@ -79,6 +79,8 @@ class Calls:
         if is_receiver and step.aim.is_history and not step.aim.fields and self._drops_head(step.frame, at, guard):
             self._walk.report(step.to(at), "window")
         elif operation and (is_receiver or (step.node.name == "0" and operation in ("print", "append-line", "merge"))):
+            if operation == "print" and origins.starts_at(self._walk, step.to(at)):
+                return
             # In `text.append(a).append(b)`, each call adds something.
             while nodes[at].op == "call":
                 yield from self.added(step.to(at), nodes[at])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from kvdoc.facts.code import DEFAULT, SELF, TYPE, Node, last_name
 from kvdoc.facts.slots import defined
 from kvdoc.link import names, objects
-from kvdoc.link.flows.steps import Step
+from kvdoc.link.flows.steps import ANY, Step
 from kvdoc.link.flows.trail import source_of
 from kvdoc.link.values import Class, Closure, Frame, Lazy, Namespace, Thunk, Value
 
@@ -50,7 +50,7 @@ class Variables:
         """What other functions add to a list that starts empty."""
         frame, node = step.frame, step.node
         start = frame.nodes[defined(frame.nodes, step.at)]
-        if start.op != "list" or start.args or not node.line or step.aim.fields:
+        if start.op != "list" or start.args or not node.line or step.aim.fields[:1] not in ((), (ANY,)):
             return
         lines = self._walk.lines(frame.path)
         for at, function in enumerate(frame.nodes):
@@ -68,7 +68,8 @@ class Variables:
         assert frame.parent
         taker = last_name(frame.parent.nodes, self._evaluator.index(frame.parent).users[frame.function])
         is_racing = taker == "map" and re.match(r"(?s)async\b.*\bawait\b", source_of(self._walk, frame, function))
-        if is_racing and "unordered" in step.aim.hazards and last_name(frame.nodes, step.at) == "push":
+        is_ordered = "unordered" in step.aim.hazards and not step.aim.fields
+        if is_racing and is_ordered and last_name(frame.nodes, step.at) == "push":
             self._walk.report(step, "unordered", "completion order")
         yield from calls.added(step, step.node)
 

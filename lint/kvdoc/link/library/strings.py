@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from kvdoc.link import documents, templates, texts
 from kvdoc.link.values import (
     EMPTY,
-    NULL,
     UNKNOWN,
     Arguments,
     Items,
@@ -51,7 +50,9 @@ def _join(use: Use) -> Value | None:
         return None
     pieces: list[Text] = []
     for entry in items.entries:
-        if use.evaluator.force(entry) not in (NULL, Scalar(False)):
+        value = use.evaluator.force(entry)
+        # `on && "text"` leaves these behind.
+        if not (isinstance(value, Scalar) and (value.value is None or value.value is False)):
             pieces += [texts.as_text(separator), use.evaluator.text_of(entry)]
     return texts.joined(pieces[1:])
 

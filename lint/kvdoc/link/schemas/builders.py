@@ -27,10 +27,7 @@ def built(reader: "SchemaReader", value: Opaque) -> Schema:
     # A field that is not known says nothing, whatever its neighbours are.
     if value.arguments is None and isinstance(receiver, Record):
         return {}
-    is_method = receiver is not None and not (
-        isinstance(receiver, Opaque) and (receiver.foreign or receiver.name == "coerce")
-    )
-    if is_method and receiver:
+    if receiver is not None and not (isinstance(receiver, Opaque) and receiver.foreign):
         return _chained(reader, reader.read(receiver), value, given)
     schema: Schema = {}
     # A builder's first call says nothing but whose it is.

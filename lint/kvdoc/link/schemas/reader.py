@@ -62,7 +62,9 @@ class SchemaReader:
 
     def _read(self, value: Value) -> Schema:
         if isinstance(value, Record):
-            return self._record(value)
+            # `Reflect(Input{})` is given a value for its type's sake.
+            cls = None if value.fields else objects.class_of(self.evaluator, value)
+            return of_class(self, cls) if cls else self._record(value)
         if isinstance(value, Class):
             return of_class(self, value)
         if isinstance(value, Closure):

@@ -110,6 +110,11 @@ class Graph:
             for position, (key_name, part) in enumerate(node.pairs):
                 self.store(part, ABSENT if key_name == SPREAD else self.part(value, position), at)
 
+    def without(self, record: int, keys: Sequence[str]) -> int:
+        for key in keys:
+            record = self.add("put", key, (record, ABSENT, ABSENT, ABSENT))
+        return record
+
     def part(self, value: int, position: int) -> int:
         return self.add("index", "", (value, self.add("scalar", str(position))))
 

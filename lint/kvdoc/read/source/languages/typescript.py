@@ -89,9 +89,13 @@ class Lowerer(Lowering):
                 is_rest = part.kind() == "rest_pattern"
                 bind(part, graph.add("slice", "", (value, start, ABSENT)) if is_rest else graph.part(value, position))
         elif kind == "object_pattern":
+            keys: list[str] = []
             for part in parts(pattern):
-                key = (part.field("key") or part.field("left") or part).text().strip("'\"")
-                bind(part.field("value") or part, value if part.kind() == "rest_pattern" else graph.member(value, key))
+                if part.kind() == "rest_pattern":
+                    bind(part, graph.without(value, keys))
+                else:
+                    keys.append((part.field("key") or part.field("left") or part).text().strip("'\""))
+                    bind(part.field("value") or part, graph.member(value, keys[-1]))
         else:
             graph.store(self.lower(pattern), value, pattern)
 
