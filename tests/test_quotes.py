@@ -74,6 +74,16 @@ def test_a_difference_names_both_lines_and_its_words(project):
         {"b.py": f"x = '{A} {{}}'.format('{B}')"},
         {"b.py": f"x = dedent('''\n  {A}\n  {B}''')"},
         {"b.ts": f"const x = [unknown('{A}'), '{B}'].sort()"},
+        {"b.ts": f"const x: string = on ? '{A} ' + '{B}' : other"},
+        {"b.ts": f"const x = `{A} ` + (on ? '{B}' : '')"},
+        {"b.ts": f"const x = 'So: X {B}'.replace('X', '{A}')"},
+        {"b.ts": f"const x = '{A} X'.replace('X', '{B}').trim"},
+        {"b.ts": f"const x = [{{ a: '{A} {B}' }}, 1][0].a.trim()"},
+        {"b.ts": f"const x = '{A} {B}'.replace(pattern).filter(f)"},
+        {"b.ts": f"function f() {{\nreturn `\n{A}\n{B}` }}"},
+        {"b.ts": f"const x = '{A}'", "c.ts": f"const x = '{B}'"},
+        {"text/b.yaml": f"{A} {B}: [: oops"},
+        {"text/b.j2": f"{A} {{% include 'c.j2' %}}", "text/c.j2": B},
         {"text/b.md": f"{A}\n{B}"},
         {"text/b.j2": f"{A} {{# why #}}{B}"},
         {"text/b.yaml": f"a:\n  - >\n    {A}\n    {B}\n"},
@@ -118,3 +128,67 @@ def test_text_that_repeats_itself_is_given_up_on_by_name(project):
     project.package(quoting("a b " * 3000 + "c"), section("b a " * 3000 + "d"))
     [found] = project.findings("--select", "stale-quote")
     assert "repe" in found["message"]
+
+
+JAVA_TOOL = 'class A { @Tool("Look a parcel up.") void lookup() {} }'
+REFERRING = '<Project><ItemGroup><ProjectReference Include="../b/b.csproj" /></ItemGroup></Project>'
+
+
+@pytest.mark.parametrize(
+    ("files", "is_searched"),
+    [
+        ({"a/a.csproj": REFERRING, "a/A.cs": "class A { [KernelFunction] void lookup() {} }", "b/b.csproj": "", "b/B.cs": 'class B { string t = "%s"; }'}, True),
+        ({"a/pom.xml": "", "a/src/main/java/A.java": "import x.y.B;\nimport java.util.List;\n" + JAVA_TOOL, "b/pom.xml": "", "b/src/main/java/x/y/B.java": 'class B { String t = "%s"; }'}, True),
+        ({"a/pom.xml": "", "a/src/main/java/A.java": JAVA_TOOL, "b/pom.xml": "", "b/src/main/java/x/y/B.java": 'class B { String t = "%s"; }'}, False),
+        ({"a/pyproject.toml": "", "a/a.py": "import words.en, c\nimport c\nx = tool(name='lookup', description='Look.')", "b/pyproject.toml": "", "b/words/en.py": 'T = "%s"', "c/pyproject.toml": "", "c/c/a.py": ""}, True),
+        ({"a/package.json": "{}", "a/a.ts": "import './b'\n" + TOOL, "b/package.json": '{"name": "b"}', "b/b.ts": 'x = "%s"'}, False),
+    ],
+)  # fmt: skip
+def test_the_packages_that_one_depends_on_are_searched(project, files, is_searched):
+    readme = FULL.replace("The `lookup` tool.", "The `lookup` tool may say `No order of yours has that number`.")
+    own = {"a/own.md": "No order of yours has this number", "a/README.md": readme}
+    project.write({path: text.replace("%s", "No order of yours has that number") for path, text in files.items()} | own)
+    assert drifts(project) == ([] if is_searched else ["[-that-] {+this+}"])
+
+
+@pytest.mark.parametrize(
+    ("code", "is_held"),
+    [
+        ("x = 1\n\ny = /No order of yours has that number/\n// so", True),
+        ("x = 1\n// No order of yours has that number\ny = 2", False),
+        ("x = 'No order of yours has that ' + 'number'", True),
+    ],
+)
+def test_an_inline_literal_may_be_any_code(project, code, is_held):
+    readme = FULL.replace("The `lookup` tool.", "The `lookup` tool may say `No order of yours has that number`.")
+    files = {"a.ts": TOOL + "say('No order of yours has this number')", "b.ts": code}
+    assert drifts(project.package(readme, files)) == ([] if is_held else ["[-that-] {+this+}"])
+
+
+def test_a_search_goes_to_the_files_with_most_of_the_quote(project, monkeypatch):
+    near = {f"{n}.ts": "const x = 'Look the order up'" for n in range(12)}
+    project.package(quoting(f"{A} {B}"), near | {"a.ts": TOOL, "z.ts": f"const x = '{A} {B.replace('refund', 'voucher')}'"})  # fmt: skip
+    assert drifts(project) == ["[-refund-] {+voucher+}"]
+    monkeypatch.setattr("kvdoc.link.quotes.search.MANY_FILES", 2)
+    monkeypatch.setattr("kvdoc.link.quotes.search.TELLING_WORDS", 2)
+    assert drifts(project, "--no-cache") == ["[-refund-] {+voucher+}"]
+    project.package(quoting(f"{A} {B}"), {f"{n}.ts": "const x = 'customer answer'" for n in range(2)})
+    assert "[-refund-] {+voucher+}" not in drifts(project, "--no-cache")
+
+
+@pytest.mark.parametrize(
+    ("quote", "literal"),
+    [
+        ('Say "no" to it, "not" to him, "never" so.', r"Say \"no\" to it, \"not\" to him, \"never\" so."),
+        ("Stop\nWait\nListen\nAnswer", r"Stop\nWait\nListen\nAnswer"),
+    ],
+)
+def test_a_quote_with_no_three_plain_words_together(project, quote, literal):
+    files = {"a.ts": section(C), "b.ts": f'const x = "{literal}"'}
+    assert drifts(project.package(quoting(quote, "System prompt"), files)) == []
+
+
+def test_a_text_that_takes_too_many_steps_is_searched_as_typed(project, monkeypatch):
+    monkeypatch.setattr("kvdoc.link.evaluate.MAX_STEPS", 30)
+    code = f"const x = ['{A.replace('order', 'parcel')}', " + "more, " * 50 + "].join()"
+    assert drifts(project.package(quoting(A), {"a.ts": TOOL, "b.ts": code})) == ["[-order-] {+parcel+}"]
