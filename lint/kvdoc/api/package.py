@@ -107,7 +107,7 @@ class Package:
 
     @cached_property
     def data(self) -> dict[str, Data]:
-        return {path: self._store.data(path) for path in self.layout.data}
+        return self._store.data(self.layout.data)
 
     @cached_property
     def quotes(self) -> "Quotes":

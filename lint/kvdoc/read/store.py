@@ -116,15 +116,16 @@ class Store:
             self._sources[path] = self._source(path)
         return self._sources[path]
 
-    def data(self, path: str) -> Data:
-        def parse(text: str) -> Data:
+    def data(self, paths: list[str]) -> dict[str, Data]:
+        def parse(path: str, text: str) -> Data:
             from kvdoc.read.source.data import read_data
 
             return read_data(
                 text, self.builtin("config-keys.yaml")[0], is_yaml=files.suffix(path) in files.YAML_SUFFIXES
             )
 
-        return self._facts("data", path, Data, parse, lambda _: Data())
+        self._preload("data", paths)
+        return {path: self._facts("data", path, Data, partial(parse, path), lambda _: Data()) for path in paths}
 
     def words(self, paths: list[str]) -> dict[str, str]:
         return self._scan("words", paths, words_in)

@@ -54,14 +54,7 @@ def apply(evaluator: "Evaluator", callee: Value, arguments: Arguments, near: str
     elif not operation:
         result = _default_text(evaluator, arguments)
     if result is None and operation in ("read", "load"):
-        result = documents.load(
-            evaluator, near, receiver if is_method and receiver and not arguments.positional else UNKNOWN
-        )
-        result = (
-            result
-            or _loaded(evaluator, arguments, near)
-            or (documents.load(evaluator, near, receiver) if receiver else None)
-        )
+        result = _loaded(evaluator, arguments, near) or documents.load(evaluator, near, receiver or UNKNOWN)
     if result is not None:
         return result
     # What is made by calling a call's result, such as `Field(...)(x)`, goes by the first call.
