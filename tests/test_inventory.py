@@ -62,6 +62,11 @@ NAMES = [
     (py("class Find(BaseTool):\n    description = 'Find it.'"), ["tool Find: Find it. ()"]),
     ({"a.rs": 'impl Tool for Find { fn description(&self) -> &str { "Find it." } }'}, ["tool Find: Find it. ()"]),
     (py("class Find(BaseTool):\n    name = 'find'"), []),
+    (py("class Own(BaseTool):\n    def __init__(self, given):\n        self.name = given.name\n        self.description = 'Find it.'\n    def __call__(self): ..."), ["tool <Own>: Find it. ()"]),
+    ("const made = tool({ name: given, description: 'Find it.' })", ["tool <made>: Find it. ()"]),
+    (py("class BaseTool2:\n    def __init__(self, name=None): self.name = name or getattr(self.__class__, 'name', '')\nclass Find[T](BaseTool2[T]):\n    name = 'find'\n    description = 'Find it.'"), ["tool find: Find it. ()"]),
+    ({"a.py": "import b\nfor name in b.__all__: mcp.tool(getattr(b, name))", "b.py": '__all__ = ["find"]\ndef find(id: str):\n    """Find it."""'}, ["tool find: Find it. (id)"]),
+    (py("Tool(name='find', description=getattr({}, 'text', 'Find it.') + getattr(given, 'more', '!') + getattr(given, key))"), ["tool find: Find it.<given><given> ()"]),
     ({"a.rs": 'impl Tool for Find { fn name(&self) -> &str { "find" } }'}, []),
     (py("class Find(BaseTool):\n    name = 'find'\n    args_schema = {'id': str}"), ["tool find:  (id)"]),
     ("class Find extends BaseTool { getName() { return 'find' } getDescription() { return 'Find it.' } }", ["tool find: Find it. ()"]),
@@ -84,7 +89,7 @@ CALLERS = [
     (f"function make(name) {{ {TOOL_OF} }}\nconst b = (x) => make(x), c = (x) => b(x)\nc('a')", ["tool a: Find it. ()"]),
     (f"function make(name) {{ {TOOL_OF} }}\nconst b = (x) => make(x), c = (x) => b(x), d = (x) => c(x)\nd('a')", ["tool <name>: Find it. ()"]),
     (f"function make(all) {{ for (const name of all) {TOOL_OF} }}\nmake(['a', 'b'])", ["tool a: Find it. ()", "tool b: Find it. ()"]),
-    (f"function make(name) {{ {TOOL_OF} }}\n['a', 'b'].map(x => make(x))".replace("\n", ";\n"), ["tool a: Find it. ()", "tool b: Find it. ()"]),
+    (f"function make(name) {{ {TOOL_OF} }};\n['a', 'b'].map(x => make(x))", ["tool a: Find it. ()", "tool b: Find it. ()"]),
     ("['a'].map((name, n) => tool({ name, description: `Find it, at ${n}.` }))", ["tool a: Find it, at <n>. ()"]),
     (f"['a'].sort(name => {TOOL_OF})", ["tool <name>: Find it. ()"]),
     (f"class A {{ constructor(name) {{ this.t = {TOOL_OF} }} }}\nnew A('a')", ["tool a: Find it. ()"]),
@@ -161,6 +166,7 @@ SHAPES = [
 ]  # fmt: skip
 
 REPEATS = [
+    (f"tool({{ {FIND}, inputSchema: {{ params: {ID} }} }})\ntool({{ {FIND}, inputSchema: {ID} }})", ["tool find: Find it. (id)"]),
     # One thing that the model sees is one item.
     (f"tool({{ {FIND} }})\ntool({{ {FIND}, inputSchema: {ID} }})", ["tool find: Find it. (id)"]),
     (f"tool({{ {FIND} }})\ntool({{ name: 'find', description: 'Seek it.' }})", ["tool find: Find it. ()", "tool find: Seek it. ()"]),
@@ -207,6 +213,7 @@ OTHER = {"../b/package.json": '{"name": "b"}', "../b/index.ts": "export const T 
 PLACES = [
     # A prompt stands where its text does, unless that is in another package or the source names it.
     ({"a.ts": f"import {{ T }} from './b'\n{ASK % 'T'}", "b.ts": "\n\nexport const T = 'Be brief.'"}, "b.ts:3", "a.ts:2"),
+    ({"a.ts": f"import {{ tag }} from './b'\n{ASK % 'tag(`Be very brief.`)'}", "b.ts": "export const tag = (x) => `<note>${x}</note>`"}, "a.ts:2", "a.ts:2"),
     ({"a.ts": f"const T = 'Be brief.'\n{ASK % 'T'}"}, "a.ts:2", "a.ts:2"),
     ({"a.ts": f"import {{ T }} from 'b'\n{ASK % 'T'}"} | OTHER, "a.ts:2", "a.ts:2"),
     ({"a.ts": "import { T } from './b'\nctx.systemPrompt.section({ name: 'a', text: T })", "b.ts": "export const T = 'Be brief.'"}, "a.ts:2", "a.ts:2"),

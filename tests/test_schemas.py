@@ -80,7 +80,7 @@ PARAMETERS = [
     ("py", "", "Annotated[str, meta({'title': 'A'}, description='B.')]", STRING | {"title": "A", "description": "B."}, True),
     ("py", "", "str = Field(alias=given)", STRING, True),
     ("py", "class B:\n    x: str\n    model_config: Config", "B", holding("x", x=STRING), True),
-    ("py", "", "str, b: None | Context, c: 'Context[list[X]]', d: Optional[Context]", STRING, True),
+    ("py", "", "str, b: None | Context, c: 'Context[list[X]]', d: Optional[Context], agent: Agent, team: Optional[Team] = None", STRING, True),
     ("py", "", "Annotated[str, 'The Context']", STRING | {"description": "The Context"}, True),
     ("go", "type In struct { A string `json:\"a\"` }", "mcp.WithRawInputSchema(Reflect(In{})), other", STRING, True),
     ("go", "", 'mcp.WithRawInputSchema(`{"type": "object", "properties": {"a": {"type": "string"}}}`)', STRING, False),

@@ -38,6 +38,7 @@ operations:
   values: [values]
   entries: [items, entries]
   get: [get, getenv, getOrDefault]
+  member: [getattr]
   or-else: [unwrap_or, unwrap_or_else, orElse]
   parse: [parse, loads, safe_load, load, from_str, readTree, readValue, Deserialize]
   # Take a path first, and then something else.
@@ -136,5 +137,5 @@ schema:
   injected-types: >-
     (?x) Context$|ContextWrapper$|^Injected|ToolRuntime|RunnableConfig|CallbackManager|^Depends$|CancellationToken|^ToolCall$
     |(^|CallTool|Http\w*)Request$|^(ToolMemoryId|InvocationParameters|From(Keyed|Kernel)?Services|Kernel|KernelArguments|AIFunctionArguments)$
-    |^Mcp(?!ToolParam)|ClaimsPrincipal|(Service|Client|Manager|Repository|Factory)$|^I(?!(ReadOnly)?(List|Collection|Dictionary|Set)|Enumerable)[A-Z][a-z]
+    |^(Agent|Team)$|^Mcp(?!ToolParam)|ClaimsPrincipal|(Service|Client|Manager|Repository|Factory)$|^I(?!(ReadOnly)?(List|Collection|Dictionary|Set)|Enumerable)[A-Z][a-z]
   injected-names: [ctx, tool_context, run_context, run_manager, callbacks]

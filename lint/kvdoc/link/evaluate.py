@@ -131,7 +131,7 @@ class Evaluator:
         if isinstance(holder, Record):
             found = self.force(holder.fields[name]) if name in holder.fields else None
             if found is None and (cls := objects.class_of(self, holder)):
-                found = objects.member_of(self, cls, name, holder)
+                found = cls if name == "__class__" else objects.member_of(self, cls, name, holder)
             # A constructor's blank field is set by some method.
             if found is not None and not (holder.partial and holder.type and names.is_blank(found)):
                 return found

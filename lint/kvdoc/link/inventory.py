@@ -41,13 +41,21 @@ def _tools(drafts: list[Draft]) -> list[Draft]:
             kept.append(draft)
             continue
         first = kept[same[0]].item
-        richer = max(first, item, key=lambda one: (len(one.parameters), len(str(one.schema))))
+        richer = max(kept[same[0]], draft, key=_schema_weight).item
         merged = replace(first, parameters=richer.parameters, schema=richer.schema, sure=first.sure or item.sure)
         # A loop that registers every tool is a poor place to show for one of them.
         if _is_beside_its_text(draft) and not _is_beside_its_text(kept[same[0]]):
             merged = replace(merged, span=item.span)
         kept[same[0]] = replace(kept[same[0]], item=merged)
     return kept
+
+
+def _schema_weight(draft: Draft) -> tuple[int, int]:
+    """A schema that is nested under one key, as some servers register it, counts for less than the schema alone."""
+    properties = list((draft.item.schema or {}).get("properties", {}).values())
+    if len(properties) == 1 and "properties" in properties[0]:
+        return len(properties[0]["properties"]), 0
+    return len(properties), len(str(draft.item.schema))
 
 
 def _is_beside_its_text(draft: Draft) -> bool:

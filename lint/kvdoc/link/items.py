@@ -16,7 +16,7 @@ from kvdoc.link.schemas.forms import Schema, in_case
 from kvdoc.link.schemas.parameters import parameters_of
 from kvdoc.link.schemas.reader import SchemaReader
 from kvdoc.link.sites import Site, span_of
-from kvdoc.link.values import EMPTY, Class, Closure, Frame, Hole, Items, Parts, Text, is_open
+from kvdoc.link.values import EMPTY, Class, Closure, Frame, Hole, Items, Literal, Parts, Text, is_open
 
 if TYPE_CHECKING:
     from kvdoc.link.evaluate import Evaluator
@@ -158,7 +158,7 @@ def _read(site: Site, role: Role) -> Seen:
     schema, is_unknown = _schema(site, function) if is_tool and is_own else (None, False)
     label = function.node.name if function else ""
     if is_tool:
-        label = label or (site.node.name if site.node.op in ("class", "extension") else site.holder())
+        label = site.node.name if site.node.op in ("class", "extension") else label or site.holder()
         label = in_case(label.removesuffix(site.signal.name_ending) or label, site.signal.name_case)
     else:
         own = site.node.name if site.node.op in ("assign", "constant", "field", "put", "function", "class") else ""
@@ -238,8 +238,7 @@ def _drafts(site: Site, kind: ItemKind, seen: Seen) -> Iterator[Draft]:
         # Many classes that are no model's tools end in `Tool`, and have a name.
         if site.node.op in ("class", "extension") and not (text.parts or seen.schema or seen.has_open_schema):
             is_own = False
-        # A name that is all a hole says less than the name of what holds the tool.
-        names = names or [seen.label or texts.marked(seen.name or (Hole("name"),))]
+        names = names or [_stand_in_name(seen)]
     else:
         is_own = has_words or (bool(names) and bool(text.parts))
     if not is_own:
@@ -248,9 +247,8 @@ def _drafts(site: Site, kind: ItemKind, seen: Seen) -> Iterator[Draft]:
         f"{piece.path}:{piece.line}:{piece.column}" for piece in literals if piece.path and piece.text.strip()
     )
     span = seen.span
-    if kind != "tool" and seen.name is None and (first := next((one for one in literals if one.path), None)):
-        is_near = site.evaluator.reading.owner(first.path) == site.evaluator.reading.owner(span.path)
-        span = Span(first.path, first.line, first.column) if is_near and first.path != span.path else span
+    if kind != "tool" and seen.name is None:
+        span = _place_of_text(site.evaluator, literals, span)
     for name in names if kind == "tool" else names[:1] or [seen.label or span.path.rpartition("/")[2]]:
         item = Item(
             kind,
@@ -264,6 +262,22 @@ def _drafts(site: Site, kind: ItemKind, seen: Seen) -> Iterator[Draft]:
             own_request=any(slot in site.slots for slot in signal.captures.get("history", [])),
         )
         yield Draft(item, origins, site.node.op in ("call", "record"))
+
+
+def _place_of_text(evaluator: "Evaluator", literals: list[Literal], use: Span) -> Span:
+    """Where it starts in the file that has its longest piece, if that is another of the package's."""
+    placed = [one for one in literals if one.path]
+    path = max(placed, key=lambda one: len(one.text)).path if placed else use.path
+    if path == use.path or evaluator.reading.owner(path) != evaluator.reading.owner(use.path):
+        return use
+    return next(Span(path, one.line, one.column) for one in placed if one.path == path)
+
+
+def _stand_in_name(seen: Seen) -> str:
+    """A tool that is given no name goes by what holds it. One that is named at run time only has that as its hole."""
+    if seen.name is None and seen.label:
+        return seen.label
+    return texts.marked((Hole(seen.label),) if seen.label else seen.name or (Hole("name"),))
 
 
 def _function_tools(site: Site) -> Iterator[Draft]:

@@ -217,8 +217,8 @@
   kind: tool
   languages: [python]
   words: [Tool]
-  line: ^\s*class \w+\([^)]*Tool|^\s+[\w.]*Tool(\[.*\])?,?$
-  match: {class: 'Tool(Base)?$'}
+  line: ^\s*class \w+(\[.*\])?\([^)]*Tool|^\s+[\w.]*Tool(\[.*\])?,?$
+  match: {class: 'Tool(Base|V?\d)?$'}
   only-items: true
   captures: &tool-class
     name: [name, toolname]

@@ -104,6 +104,15 @@ def _get(use: Use) -> Value | None:
     return found
 
 
+def _member(use: Use) -> Value | None:
+    """`getattr(holder, "name", default)`."""
+    if (name := texts.plain(use.argument(0))) is None:
+        return None
+    found = use.evaluator.member(use.subject, name)
+    # The default is seldom what a model sees, so it is no alternative to a member that is not known.
+    return use.argument(1) if found == NULL else found
+
+
 def _or_else(use: Use) -> Value | None:
     fallback = use.argument(0)
     if isinstance(fallback, Closure):
@@ -119,6 +128,7 @@ OPERATIONS: dict[str, Callable[[Use], Value | None]] = {
     "values": _values,
     "entries": partial(_entries, lambda key, value: Items([key, value])),
     "get": _get,
+    "member": _member,
     "or-else": _or_else,
     "new-list": lambda use: use.subject if isinstance(use.subject, Items | Opaque) else Items([]),
 }
