@@ -180,18 +180,18 @@ def opened(monkeypatch):
     return paths
 
 
-def test_one_edit_in_a_large_package_opens_no_other_file(repo, opened, monkeypatch):
+def test_one_edit_in_a_large_package_opens_no_other_file(project, opened, monkeypatch):
     monkeypatch.setattr("kvdoc.link.quotes.search.MANY_FILES", 5)
     files = {f"{n}.ts": f"export const x = {n}" for n in range(30)} | {"a.yaml": "a: 1", "a.md": "Hello."}
     helper = "function make(name) { tool({ name, description: 'Find it.' }) }\nmake('find')"
-    repo.package(quoting("Look the order up before you answer."), files | {"make.ts": helper})
-    repo.package(None, "x = 1", "b")
+    project.package(quoting("Look the order up before you answer."), files | {"make.ts": helper})
+    project.package(None, "x = 1", "b")
     time.sleep(0.1)
-    repo.commit().run("report", "--format", "html", "--output", os.devnull)
-    time.sleep(0.1)
+    for _ in range(2):
+        project.run("check")
     opened.clear()
-    repo.write({"packages/a/0.ts": "export const x = 1000"})
-    assert work_in(repo) == ["1 of 3 verdicts are not in the cache", "read a/0.ts"]
+    project.write({"packages/a/0.ts": "export const x = 1000"})
+    assert work_in(project) == ["1 of 3 verdicts are not in the cache", "read a/0.ts"]
     assert {path for path in opened if path[11:-3].isdigit() or "/a." in path} == {"packages/a/0.ts"}
 
 

@@ -154,6 +154,14 @@ SHAPES = [
     (f"const t = {{ {FIND}, inputSchema: () => {ID} }}", ["tool find: Find it. (id)"]),
     (f"tool({{ {FIND}, inputSchema: on ? () => z.object({{}}) : {ID} }})", ["tool find: Find it. (id)"]),
     (py("Tool(name='find', description='Find it.', parameters=[Param(name='id', type='string')])"), ["tool find: Find it. (id)"]),
+    *(
+        (py(f"class In:\n    id: str\nclass Find(BaseTool):\n    description = 'Find it.'\n    def run(self, {name}: In): ..."), [f"tool Find: Find it. ({shown})"])
+        for name, shown in [("args", "id"), ("arguments", "id"), ("params", "id"), ("order", "order")]
+    ),
+    (py('class In:\n    id: str\n@tool\ndef find(params: In):\n    """Find it."""'), ["tool find: Find it. (params)"]),
+    (f"tool({{ {FIND}, inputSchema: {{ json: given }} }})", ["tool find: Find it. ()"]),
+    (f"tool({{ {FIND}, inputSchema: {{ json: z.string() }} }})", ["tool find: Find it. (json)"]),
+    (f"tool({{ {FIND}, inputSchema: {{ ...given, additionalProperties: false }} }})", ["tool find: Find it. ()"]),
     # Plain functions as tools.
     (py(f"{DOCUMENTED}def bare(): ...\nAgent(tools=[other, bare, lambda: 1, find])"), ["tool find: Find it.\n\n:param id: Its number. (id)"]),
     (py(f"@cached\n{DOCUMENTED}Agent(tools=[find])"), []),

@@ -137,5 +137,5 @@ schema:
   injected-types: >-
     (?x) Context$|ContextWrapper$|^Injected|ToolRuntime|RunnableConfig|CallbackManager|^Depends$|CancellationToken|^ToolCall$
     |(^|CallTool|Http\w*)Request$|^(ToolMemoryId|InvocationParameters|From(Keyed|Kernel)?Services|Kernel|KernelArguments|AIFunctionArguments)$
-    |^(Agent|Team)$|^Mcp(?!ToolParam)|ClaimsPrincipal|(Service|Client|Manager|Repository|Factory)$|^I(?!(ReadOnly)?(List|Collection|Dictionary|Set)|Enumerable)[A-Z][a-z]
+    |^(Agent|Team|BrowserSession)$|^Mcp(?!ToolParam)|ClaimsPrincipal|(Service|Client|Manager|Repository|Factory)$|^I(?!(ReadOnly)?(List|Collection|Dictionary|Set)|Enumerable)[A-Z][a-z]
   injected-names: [ctx, tool_context, run_context, run_manager, callbacks]

@@ -11,7 +11,7 @@ from kvdoc.facts.linked import Draft
 from kvdoc.facts.signals import Role
 from kvdoc.link import callers, documents, templates, texts
 from kvdoc.link.schemas.builders import of_options
-from kvdoc.link.schemas.declared import of_handler, of_signature
+from kvdoc.link.schemas.declared import of_gathered, of_handler, of_signature
 from kvdoc.link.schemas.forms import Schema, in_case
 from kvdoc.link.schemas.parameters import parameters_of
 from kvdoc.link.schemas.reader import SchemaReader
@@ -200,6 +200,9 @@ def _schema(site: Site, function: Closure | Class | None) -> tuple[Schema | None
         options = [site.evaluator.force(one) for one in site.evaluator.arguments(site.frame, site.node).positional]
         if (schema := of_options(reader, options)).get("properties"):
             return schema, False
+    # A class's method may take all its arguments as one value.
+    if isinstance(function, Closure) and site.node.op == "class" and (gathered := of_gathered(reader, function)):
+        return gathered, False
     if function:
         return of_signature(reader, function) if isinstance(function, Closure) else reader.parameters(function), False
     handlers = (of_handler(reader, value) for value in site.captured("handler") if isinstance(value, Closure))

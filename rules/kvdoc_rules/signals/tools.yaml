@@ -162,9 +162,9 @@
 - name: tool-by-position
   kind: tool
   strength: sure
-  words: [registerTool(, .tool(, "tool('", 'tool("', "tool(\n", Tool::new(]
+  words: [registerTool(, registerToolTask(, .tool(, "tool('", 'tool("', "tool(\n", Tool::new(]
   languages: [typescript, rust]
-  match: {call: (^|\.)(registerTool|tool)$|^Tool\.new$}
+  match: {call: (^|\.)(registerTool(Task)?|tool)$|^Tool\.new$}
   has: ["0", "1"]
   unless: {"0": '^(\{|=>)'}
   only-items: true
@@ -203,6 +203,14 @@
     text: [description, descriptionoverride, "1"]
     parameters: [argsschema, inputschema, schema, parameters, "2"]
     signature: [function]
+
+- name: tool-decorator
+  kind: tool
+  languages: [python]
+  words: [.action(]
+  also: [browser_use]
+  match: {decorator: (registry|tools|controller)\.action$}
+  captures: {text: [description, "0"], parameters: [parammodel], signature: [function]}
 
 - name: tool-function
   kind: tool

@@ -47,6 +47,12 @@ def of_handler(reader: "SchemaReader", function: Closure) -> Schema | None:
     return None
 
 
+def of_gathered(reader: "SchemaReader", function: Closure) -> Schema | None:
+    """The class of a function's only parameter, if that is called `args` or the like."""
+    names = list(of_signature(reader, function)["properties"])
+    return of_handler(reader, function) if names in (["args"], ["arguments"], ["params"]) else None
+
+
 def of_class(reader: "SchemaReader", cls: Class) -> Schema:
     if (key := (cls.frame.path, cls.node.place)) in reader.open_classes:
         return {"type": "object"}

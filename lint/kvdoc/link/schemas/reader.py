@@ -49,6 +49,8 @@ class SchemaReader:
             wrapped = self.force(value.fields["json"])
             if isinstance(wrapped, Record | Text) and (schema := self.parameters(wrapped)).get("type") == "object":
                 return schema
+            if not self.read(wrapped).get("type"):
+                return {}
         return finished(self.read(value))
 
     def read(self, value: Value) -> Schema:
@@ -87,7 +89,7 @@ class SchemaReader:
             (isinstance(kind, Text | Items) or (isinstance(kind, Opaque) and kind.foreign))
             or isinstance(description, Text)
             or ("properties" in keywords and self._type_name(record).endswith(("Schema", "Param", "Parameters")))
-            or not keywords.keys().isdisjoint(("anyOf", "oneOf", "allOf"))
+            or not keywords.keys().isdisjoint(("anyOf", "oneOf", "allOf", "additionalProperties"))
             or (
                 "properties" in keywords
                 and None not in keywords
