@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint docs bench
+.PHONY: demo test lint docs bench mutants
 
 demo: .venv/product
 	cd examples/support-desk && { ../../$(BIN)/kvdoc check || test $$? = 1; } && echo && ../../$(BIN)/kvdoc coverage
@@ -20,6 +20,10 @@ docs: .venv/product
 
 bench: .venv/tools
 	$(BIN)/python bench/run.py $(ARGS)
+
+mutants: .venv/tools
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[mutation]'
+	$(BIN)/python tests/mutation/run.py $(ARGS)
 
 .venv/product: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -118,6 +118,6 @@ class Hunt:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="only the files whose path has one of these")
-    parser.add_argument("--seconds", type=float, default=0.5, help="leave out the tests that take longer")
+    parser.add_argument("--seconds", type=float, default=0.25, help="leave out the tests that take longer")
     quiet = ["-p", "no:xdist", "-p", "no:timeout", "-p", "no:cacheprovider", "-p", "no:cov", "-W", "ignore", "-qqs"]
     sys.exit(pytest.main([*quiet, "--tb=no", "-k", LEFT_OUT], [Hunt(parser.parse_args())]))
