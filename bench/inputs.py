@@ -78,6 +78,20 @@ def one_package(root: Path, files: int) -> Path:
     return commit(root)
 
 
+def import_chain(root: Path, depth: int, tools: int) -> Path:
+    """One file of tools, whose text comes down a chain of imports."""
+    root.mkdir()
+    (root / "0.ts").write_text("export const text = 'Find an order.'")
+    for number in range(1, depth):
+        (root / f"{number}.ts").write_text(
+            f"import {{ text as given }} from './{number - 1}'\nexport const text = given"
+        )
+    lines = [f"tool({{ name: 't{n}', description: text + ' {n}', inputSchema: z.object({{}}) }})" for n in range(tools)]
+    (root / "tools.ts").write_text("\n".join([f"import {{ text }} from './{depth - 1}'", *lines]))
+    (root / "package.json").write_text('{"name": "a"}')
+    return commit(root)
+
+
 def write_log(path: Path, megabytes: int, conversations: int = 50) -> Path:
     """Interleaved conversations. About one request in fifty changes its system prompt."""
     rng = random.Random(megabytes)

@@ -194,6 +194,10 @@ def main() -> None:
                 warm(root, name=f"{size:,} files, one changed", changed="src/0/0.ts") for size, root in roots.items()
             ]
             compare("One package, with a quote that is not found", jobs, few)
+            shapes = [(100, 1), (1000, 1), (1, 1000), (1, 10000)]
+            roots = {shape: inputs.import_chain(scratch / "x".join(map(str, shape)), *shape) for shape in shapes}
+            jobs = [cold(root, name=f"imports {d:,} deep, {tools:,} tools") for (d, tools), root in roots.items()]
+            compare("One package, by depth and by items", jobs, few)
         if "trace" in options.only:
             trace(scratch, few)
 

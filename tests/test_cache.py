@@ -232,6 +232,14 @@ def test_a_tool_that_another_package_gains(project):
     assert after(project, cancel).rules("--select", "unknown-tool") == []
 
 
+def test_a_quote_that_an_imported_package_comes_to_hold(project):
+    said = "No order of yours has %s number"
+    readme = FULL.replace("`lookup` tool.", f"`lookup` tool may say `{said % 'that'}`.")
+    project.package(readme, f"import 'b'\n{TOOL}say('{said % 'this'}')").package(None, "x = 1", "b")
+    assert after(project, {}).rules() == ["stale-quote"]
+    assert after(project, {"packages/b/new.md": said % "that"}).rules() == []
+
+
 def test_the_catalog_is_watched(project):
     readme = FULL.replace("`lookup` tool", "[`lookup`](../../tools.md#lookup) tool").replace("### Lookup", "### Tool schema")  # fmt: skip
     project.package(readme).config("preset: strict\ntool-catalog: tools.md")
