@@ -28,8 +28,10 @@ JOBS_PER_SPAWN = 600
 BATCH_SIZE = 16
 # A ticket for a batch is one byte, since no two processes can each read a part of it.
 MAX_BATCHES = 256
+BATCHES_PER_WORKER = 32
 MAX_WORKERS = 8
-OBJECTS_PER_SWEEP = 1_000_000
+JOBS_PER_SWEEP = 1500
+OBJECTS_PER_SWEEP = 2_000_000
 PROGRESS_AFTER_SECONDS = 0.7
 
 
@@ -40,7 +42,7 @@ def spread(work: Callable[[Job], object], jobs: Sequence[Job], jobs_per_fork: in
     if count <= 1:
         _do(work, jobs, _with_progress(range(len(jobs)), len(jobs)))
         return
-    size = max(min(BATCH_SIZE, len(jobs) // (count * 8)), len(jobs) // MAX_BATCHES + 1)
+    size = max(min(BATCH_SIZE, len(jobs) // (count * BATCHES_PER_WORKER)), len(jobs) // MAX_BATCHES + 1)
     with Batches(range(len(jobs)), size) as batches:
         pipes = [_start(work, jobs, batches, cache, tree) for _ in range(count - 1)]
         _do(work, jobs, _with_progress(batches, len(jobs)))
@@ -74,10 +76,10 @@ class Batches:
 
 
 def _do(work: Callable[[Job], object], jobs: Sequence[Job], numbers: Iterable[int]) -> None:
-    for number in numbers:
+    for done, number in enumerate(numbers, 1):
         work(jobs[number])
         # The collector is off, but linking leaves cycles behind. Only what is new since the last sweep is looked at.
-        if gc.get_count()[0] > OBJECTS_PER_SWEEP:
+        if done % JOBS_PER_SWEEP == 0 or gc.get_count()[0] > OBJECTS_PER_SWEEP:
             gc.collect(0)
 
 

@@ -101,7 +101,10 @@ class Store:
 
     def prepare_readmes(self, paths: Iterable[str]) -> None:
         unread = [path for path in paths if self._stored(self._readme_shape, path) is None]
-        spread(self.readme, unread, READMES_PER_FORK, self.cache, self.tree)
+        # The first loads the parser, which forked workers then inherit.
+        if unread:
+            self.readme(unread[0])
+        spread(self.readme, unread[1:], READMES_PER_FORK, self.cache, self.tree)
 
     def known_sources(self, paths: list[str]) -> dict[str, Source]:
         """The facts of those that need not be read."""
