@@ -98,11 +98,16 @@ def test_facts_from_a_filtered_blob_never_serve_for_its_file(repo):
 
 def test_spawned_workers_give_the_same_result(large, monkeypatch):
     """Other platforms cannot fork, so the readers must survive pickling."""
-    # The first file is source, so that its parser is loaded before the workers start.
-    expected = large.package(None).json("--no-cache")
+    for number in range(8):
+        large.package(None, TOOL.replace("lookup", f"t{number}"), f"q{number}")
+    expected = large.json("--no-cache")
     monkeypatch.setattr("kvdoc.read.pool.FORKS", False)
+    monkeypatch.setattr("kvdoc.read.pool.JOBS_PER_SPAWN", 4)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: {0, 1})
-    assert large.json("--no-cache") == expected
+    # This process takes no job, so a worker must do them all.
+    monkeypatch.setattr("kvdoc.read.pool._with_progress", lambda *_: ())
+    done = large.run("check", "--format", "json", "--no-cache", "--verbose")
+    assert json.loads(done.out) == expected and ": linked " not in done.err
 
 
 def after(project, files):
