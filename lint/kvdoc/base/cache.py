@@ -60,10 +60,10 @@ class Cache:
 
     def preload(self, keys: list[str]) -> None:
         """Asking for many keys at once is quicker than for each in turn."""
+        if (database := self._database) is None or not self.has_history:
+            return
         keys = [key for key in keys if key not in self._known]
         for start in range(0, len(keys), KEYS_PER_QUERY):
-            if (database := self._database) is None or not self.has_history:
-                return
             batch = keys[start : start + KEYS_PER_QUERY]
             query = f"SELECT key, value, checksum FROM entries WHERE key IN ({','.join('?' * len(batch))})"
             try:
@@ -72,6 +72,7 @@ class Cache:
                         self._known[key] = value
             except database.Error as error:
                 self._give_up(error)
+                return
 
     def put(self, key: str, value: bytes) -> None:
         self._known[key] = self._new[key] = value

@@ -1,6 +1,5 @@
 """What the languages' modules share. Each has a method `on_<kind>` for each kind of node that it understands."""
 
-import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
@@ -12,8 +11,6 @@ from ast_grep_py import SgNode
 from kvdoc.facts.code import ABSENT, CONSTRUCTOR, DECORATOR, DEFAULT, DOC, SELF, SUPER, TYPE, Body, Module, Op, place_at
 from kvdoc.read.source.graph import Graph, Pairs
 
-_ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]{2})|(\n|.))")
-_CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "\n": "", "0": " "}
 _SIGNS = {"&&": "and", "||": "or", "??": "or", "!": "not", "===": "==", "!==": "!=", "is": "==", "is not": "!="}
 # A decorator or a comment that holds a signal's word may stand this far above its function.
 LINES_ABOVE = 1
@@ -331,25 +328,3 @@ def comment_above(node: SgNode, opener: str, passed: str = "") -> str:
             lines.append(previous.text().removeprefix(opener).removeprefix(" ").rstrip())
         previous = previous.prev()
     return "\n".join(reversed(lines)).strip()
-
-
-def unescaped(text: str) -> str:
-    """By the rules that the C family shares."""
-    return without_escapes(text, _ESCAPE, _unescape)
-
-
-def without_escapes(text: str, escape: re.Pattern[str], meaning: Callable[[re.Match[str]], str]) -> str:
-    if "\\" not in text:
-        return text
-    # JavaScript spells some characters as two escapes, which only mean something together.
-    return escape.sub(meaning, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def _unescape(match: re.Match[str]) -> str:
-    if match[5]:
-        return _CONTROLS.get(match[5], match[5] if not match[5].isalnum() else match[0])
-    return character(int(match[match.lastindex or 0], 16))
-
-
-def character(code: int) -> str:
-    return chr(code) if 0 < code < 0x110000 else " "

@@ -2,7 +2,7 @@
 
 from ast_grep_py import SgNode
 
-from kvdoc.read.source.lowering import unescaped
+from kvdoc.read.source.escapes import unescaped
 
 
 def text_of(literal: SgNode) -> str:

@@ -6,7 +6,8 @@ from functools import partial
 from ast_grep_py import SgNode
 
 from kvdoc.facts.code import ABSENT, BASE, SELF, SPREAD, TYPE, Module, last_name
-from kvdoc.read.source.lowering import Lowering, comment_above, field_text, first_part, parts, unescaped
+from kvdoc.read.source.escapes import unescaped
+from kvdoc.read.source.lowering import Lowering, comment_above, field_text, first_part, parts
 
 _LISTS = ("slice_type", "array_type", "implicit_length_array_type")
 _STATUS = re.compile(

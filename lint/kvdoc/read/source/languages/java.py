@@ -9,8 +9,9 @@ from ast_grep_py import SgNode
 
 from kvdoc.facts.code import ABSENT, BASE, CONSTRUCTOR, DECORATOR, SPREAD, TYPE, last_name, spelled
 from kvdoc.read.source.classes import ClassLowering, child_of_kind
+from kvdoc.read.source.escapes import unescaped
 from kvdoc.read.source.graph import Pairs
-from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts, unescaped
+from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts
 
 _TYPES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
 _FIELDS = ("field_declaration", "constant_declaration")

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from kvdoc.read.source.lowering import character, without_escapes
+from kvdoc.read.source.escapes import character, without_escapes
 
 _ESCAPE = re.compile(
     r"\\(?:(?P<sign>[\n\\'\"abfnrtv])|(?P<octal>[0-7]{1,3})|N\{(?P<name>[\w -]{1,100})\}"

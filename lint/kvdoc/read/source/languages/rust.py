@@ -6,8 +6,9 @@ from functools import partial
 from ast_grep_py import SgNode
 
 from kvdoc.facts.code import ABSENT, BASE, DECORATOR, SELF, SPREAD, TYPE, Module
+from kvdoc.read.source.escapes import unescaped
 from kvdoc.read.source.languages.rust_macros import Macros
-from kvdoc.read.source.lowering import Lowering, comment_above, field_text, first_part, parts, unescaped
+from kvdoc.read.source.lowering import Lowering, comment_above, field_text, first_part, parts
 
 _FOR_TESTS = re.compile(r"#\[(cfg\((all\()?test\b|(\w+::)?test\b)")
 _ROOTS = {"crate": "/", "self": "+", "super": "+/.."}

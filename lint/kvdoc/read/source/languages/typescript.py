@@ -5,7 +5,8 @@ from functools import partial
 from ast_grep_py import SgNode
 
 from kvdoc.facts.code import ABSENT, BASE, CONSTRUCTOR, DECORATOR, SELF, SPREAD, Module, spelled
-from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts, unescaped
+from kvdoc.read.source.escapes import unescaped
+from kvdoc.read.source.lowering import Lowering, field_text, first_part, parts
 
 _CLOSURES = ("arrow_function", "function_expression", "generator_function")
 
